@@ -1,0 +1,72 @@
+"""Uses of the service and the command whose answers are promised. Each error code has one."""
+
+import gzip
+
+from tests.support.data import BOARD_1, deals
+
+LATE = {"columns": [["9C", "5H", "4H"], ["2D"]], "waste": "3S", "stock": 2}
+PLAYED = {"deal": 2, "moves": ["AH", "draw"]}
+SIX_HIGH = [["2H", "3H", "4H", "5H", "6H", "7H"]]
+
+QUESTIONS = [
+    ("GET", "/v1/solve?deal=2&moves=AH,draw&rules=relaxed&draw_rule=when-stuck", None),
+    ("GET", "/v1/hint?deal=ms2&peek=true&opening=free", None),
+    ("GET", "/v1/deals/kpat:1?opening=draw-first", None),
+    ("GET", "/v1/deals/26464608654870335098", None),
+    *(("GET", path, None) for path in ("/v1/rules", "/healthz", "/readyz", "/readyz/jobs")),
+    ("POST", "/v1/solve", {"board": BOARD_1, "rules": "dead-king"}),
+    ("POST", "/v1/hint", {"position": LATE, "effort": "fast"}),
+    ("POST", "/v1/hint", {"position": LATE, "effort": "deep", "draw_rule": "when-stuck", "rules": "putt-putt"}),
+    ("POST", "/v1/verify", {"deal": 1}),
+    ("POST", "/v1/verify", {"deal": 2, "solution": "AH@4 draw:3S KD"}),
+    ("POST", "/v1/review", {"deal": 2, "moves": ["draw"] * 4}),
+    ("POST", "/v1/review", {"position": LATE | {"stock": ["KD", "8S"]}, "moves": "draw", "fair": True}),
+    ("POST", "/v1/rate", PLAYED),
+    ("POST", "/v1/position", {"deal": "golf1-YBDUABi1Zxzwab8yLjPpc1jFaeADh6lZpXbn4VIVGy", "moves": "AH"}),
+]
+
+_BAD_GAMES = [
+    {},
+    *({"deal": name} for name in (0, "x", 2**53 + 1, "golf1-x")),
+    *({"deal": 2, "moves": moves} for moves in ("4H", "A", [4], "ZZ")),
+    {"deal": 1, "rule": "golf-a"},
+    {"deal": 1, "rules": "golf-d"},
+    *({"board": text} for text in ("hello", "<kpat", '<kpat-game game-type="spider"/>', "PK\x03\x04")),
+    *({"position": position} for position in (LATE, 7, {"columns": []})),
+    *({"position": LATE | {"waste": waste}} for waste in ("9C", [], 20)),
+    {"position": LATE | {"stock": 18}},
+    {"position": LATE | {"waste": [rank + suit for rank in "A678TJQK" for suit in "CDHS"], "stock": 17}},
+    *({"position": LATE | {"columns": columns}} for columns in (SIX_HIGH, [[]] * 8, [["2"] * 7] * 5)),
+]
+REFUSALS = [
+    *(("POST", "/v1/solve", game) for game in _BAD_GAMES),
+    ("POST", "/v1/solve", b"{"),
+    ("POST", "/v1/solve", b" " * 300_000),
+    ("GET", "/v1/nothing", None),
+    ("PUT", "/v1/solve", None),
+    ("GET", f"/v1/jobs/{'0' * 28}", None),
+    *(("POST", "/v1/jobs", job) for job in ({"deals": []}, deals(10**9), b"name,score\nx,3\n")),
+    ("POST", "/v1/jobs", gzip.compress(b"1\n" * 100, mtime=0)[:-9]),
+]
+
+JOBS = [
+    ("", deals(4, first="ms:3", include=["solution", "rating", "code", "position"], verify=0.5)),
+    ("", deals(20, goal="verdict", keep="summary", rules="golf-c", draw_rule="when-stuck", opening="free")),
+    ("", {"find": {"count": 2, "difficulty": "easy", "first": "5", "scan_limit": 500}}),
+    ("", {"deals": ["2", {"id": "mine", "board": BOARD_1}, {"id": 7, **PLAYED, "rules": "golf-a"}]}),
+    ("?rules=golf-c&include=code", b"id;deal\n=a;1\nb;ms2\n"),
+]
+
+COMMANDS = [
+    "solve 2 --moves AH,draw --rules golf-c --draw-rule when-stuck --json",
+    "hint --deal 2 --peek --opening free --json",
+    "verify 2 --solution AH,KD --json",
+    "review 2 --moves AH --json",
+    "rate 2 --json",
+    *(f"deal ms:2 --format {form}" for form in ("board", "json", "solvitaire", "code")),
+    "deal 2 --moves AH --format code",
+    "batch --first 1 --count 3 --goal verdict --verify 1 --threads 1 --include code",
+    "batch --first 1 --count 30 --keep summary",
+    "find --count 1 --difficulty hard --first 3 --scan-limit 100 --format ndjson",
+    "solve 0",
+]

@@ -1,0 +1,35 @@
+"""Every fact that a release promised still holds. New facts are welcome."""
+
+import json
+from pathlib import Path
+
+import pytest
+
+from tests.released import surface
+
+RELEASES = [json.loads(path.read_text()) for path in Path(__file__).parent.glob("*.json")]
+
+
+def assert_kept(part, *arguments):
+    promised = {fact for release in RELEASES for fact in release[part.__name__]}
+    assert promised
+    assert sorted(promised.difference(part(*arguments))) == []
+
+
+@pytest.mark.parametrize("part", [surface.library, surface.settings, surface.flags])
+def test_names(part):
+    assert_kept(part)
+
+
+@pytest.mark.processes
+def test_commands():
+    assert_kept(surface.commands)
+
+
+@pytest.mark.parametrize("part", [surface.routes, surface.answers])
+def test_the_service(server, part):
+    assert_kept(part, server)
+
+
+def test_guards(fleet):
+    assert_kept(surface.guards, fleet)
