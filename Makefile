@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 PIP := $(BIN)/pip install --quiet --constraint requirements.lock
-KERNELS := $(wildcard solver/kernels/*.pyx solver/kernels/*.pxi solver/kernels/*.h)
+KERNELS := $(wildcard solver/engines/kernels/*.pyx solver/engines/kernels/*.pxi solver/engines/kernels/*.h)
 export PATH := $(CURDIR)/$(BIN):$(PATH)
 
 .PHONY: install run test lint package-check sanitize soak bench lock clean
@@ -47,7 +47,7 @@ lock:
 		pyproject.toml --output-file requirements.lock
 
 clean:
-	rm -rf .venv build dist *.egg-info solver/kernels/*.so
+	rm -rf .venv build dist *.egg-info solver/engines/kernels/*.so
 
 $(BIN)/pip:
 	$(PYTHON) -m venv .venv

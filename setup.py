@@ -7,7 +7,7 @@ from pathlib import Path
 from Cython.Build import cythonize
 from setuptools import Extension, setup
 
-KERNELS = Path("solver/kernels")
+KERNELS = Path("solver/engines/kernels")
 SCALAR = ["cpu", "dealer", "player"]
 VECTORISED = ["search", "sweep", "expectimax"]
 
@@ -23,7 +23,7 @@ CHECKS = SANITIZE if os.environ.get("CADDIE_SANITIZE") else []
 
 def extension(name: str, source: Path, flags: list[str]) -> Extension:
     return Extension(
-        f"caddie.solver.kernels.{name}",
+        f"caddie.solver.engines.kernels.{name}",
         [str(source)],
         include_dirs=[str(KERNELS)],
         depends=[str(header) for header in KERNELS.glob("*.h")],

@@ -11,7 +11,7 @@ from prometheus_client.registry import Collector
 from prometheus_client.utils import floatToGoString
 from redis import RedisError
 
-from caddie.solver.rules import DRAW_RULES, RULE_SETS
+from caddie.solver.game.rules import DRAW_RULES, RULE_SETS
 from caddie.worker.ledger import SHARD_SECONDS_BUCKETS, Ledger
 from caddie.worker.status import Status, read_status
 

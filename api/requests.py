@@ -15,12 +15,12 @@ from pydantic import (
 from typing_extensions import TypedDict
 
 from caddie.solver import InputError, UnreadableError
+from caddie.solver.batch.plans import EXTRAS, GOALS, MAX_DEALS, MAX_FINDS
 from caddie.solver.errors import quote
 from caddie.solver.formats import json_text
 from caddie.solver.formats.text import read_text
-from caddie.solver.plans import EXTRAS, GOALS, MAX_DEALS, MAX_FINDS
-from caddie.solver.rating import BANDS
-from caddie.solver.rules import DRAW_RULES, OPENINGS, RULE_NAMES
+from caddie.solver.game.rules import DRAW_RULES, OPENINGS, RULE_NAMES
+from caddie.solver.questions.rating import BANDS
 from caddie.worker.jobs import JOB_ID
 
 _CLOSED = ConfigDict(extra="forbid", use_attribute_docstrings=True)

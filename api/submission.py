@@ -9,10 +9,10 @@ from typing import IO, Any
 from flask import request
 
 from caddie.solver import InputError, UnreadableError
+from caddie.solver.batch.files import json_rows, peek_text, read_rows, split_rows
+from caddie.solver.batch.plans import read_plan
 from caddie.solver.formats import json_text
-from caddie.solver.formats.batch_files import json_rows, peek_text, read_rows, split_rows
 from caddie.solver.formats.text import check_size, read_chunks
-from caddie.solver.plans import read_plan
 from caddie.worker.spool import Spool
 
 from .requests import JobOptions, JobRequest, merge, query_fields, validate

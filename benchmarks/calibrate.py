@@ -1,4 +1,4 @@
-"""Fits the hint estimates to exact values, and writes solver/calibration.json. It takes some 15 core-minutes.
+"""Fits the hint estimates to exact values, and writes solver/hints/calibration.json. It takes some 15 core-minutes.
 
 python -m benchmarks.calibrate
 """
@@ -11,10 +11,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from caddie.solver import Rules, estimating, fair
-from caddie.solver.estimating import Floats
-from caddie.solver.hinting import BUDGETS
-from caddie.solver.sampling import sample_scores
+from caddie.solver import Rules
+from caddie.solver.hints import estimating, fair
+from caddie.solver.hints.estimating import Floats
+from caddie.solver.hints.hinting import BUDGETS
+from caddie.solver.hints.sampling import sample_scores
 
 from .positions import mid_game
 

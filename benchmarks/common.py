@@ -14,7 +14,7 @@ from typing import NamedTuple
 import numpy as np
 
 from caddie.cli.client import Client
-from caddie.solver.tally import wilson_interval
+from caddie.solver.batch.tally import wilson_interval
 
 CADDIE = [sys.executable, "-m", "caddie.cli"]
 

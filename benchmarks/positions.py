@@ -4,10 +4,11 @@ import random
 from dataclasses import replace
 from itertools import islice
 
-from caddie.solver import fair
-from caddie.solver.deals import DealNumber, lay_out
-from caddie.solver.rules import Rules
-from caddie.solver.table import Game, Table
+from caddie.solver.deals.decks import lay_out
+from caddie.solver.deals.numbers import DealNumber
+from caddie.solver.game.rules import Rules
+from caddie.solver.game.table import Game, Table
+from caddie.solver.hints import fair
 
 
 def mid_game(number: int, rules: Rules, work: tuple[float, float], *, whole_waste: bool = True) -> Game | None:

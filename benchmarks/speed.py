@@ -8,10 +8,11 @@ from importlib import import_module
 from pathlib import Path
 from statistics import median
 
-from caddie.solver import Rules, rate, read_game, records, solve, solve_range
-from caddie.solver.deals import DealNumber
+from caddie.solver import Rules, rate, read_game, solve, solve_range
+from caddie.solver.deals.numbers import DealNumber
+from caddie.solver.engines import records
+from caddie.solver.engines.kernels import INSTRUCTION_SET, cpu
 from caddie.solver.formats.board import write_board
-from caddie.solver.kernels import INSTRUCTION_SET, cpu
 
 from .common import latencies, report, run_caddie, timed
 
@@ -20,7 +21,7 @@ PEER_FLAGS = {"golf-a": [], "golf-b": ["--queens-on-kings"], "golf-c": ["--queen
 
 
 def deal_and_solve(kernel: str, rules: Rules, verdict_only: bool, first: int, count: int) -> None:
-    searcher = import_module(f"caddie.solver.kernels.search_{kernel}").Searcher()
+    searcher = import_module(f"caddie.solver.engines.kernels.search_{kernel}").Searcher()
     searcher.set_rules(rules.wraps, rules.dead_king, rules.when_stuck)
     searcher.scores(records.deck_records(DealNumber("pysolfc", first).decks(count), rules), verdict_only)
 

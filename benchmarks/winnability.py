@@ -10,8 +10,9 @@ from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 from statistics import mean, median, stdev
 
-from caddie.solver import Rules, fair, read_game
-from caddie.solver.rules import RULE_SETS
+from caddie.solver import Rules, read_game
+from caddie.solver.game.rules import RULE_SETS
+from caddie.solver.hints import fair
 
 from .common import rate_with_interval, report, serving
 

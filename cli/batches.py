@@ -53,7 +53,7 @@ def find(count: int, difficulty: str, first: str, scan_limit: int | None, **flag
 def _run(
     file: str | None, format: str, threads: int | None, server: str | None, key: str | None, **fields: Any
 ) -> None:
-    from caddie.solver.plans import read_plan
+    from caddie.solver.batch.plans import read_plan
 
     from .running import run_here, run_on_server
 

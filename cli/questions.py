@@ -8,10 +8,11 @@ from typing import Any
 import click
 
 from caddie import solver
-from caddie.solver import Game, InputError, codes
+from caddie.solver import Game, InputError
+from caddie.solver.deals import codes
+from caddie.solver.formats.answers import reply
 from caddie.solver.formats.board import write_board
 from caddie.solver.formats.position_json import write_solvitaire
-from caddie.solver.replies import reply
 
 from . import display, options
 from .progress import progress_bar

@@ -9,11 +9,11 @@ from collections import Counter
 from pathlib import Path
 from typing import IO, TYPE_CHECKING, Any
 
-from caddie.solver.batch import run_plan
-from caddie.solver.formats import results
-from caddie.solver.formats.batch_files import folder_rows, read_rows
-from caddie.solver.plans import Plan
-from caddie.solver.tally import Tally, summarise
+from caddie.solver.batch import results
+from caddie.solver.batch.files import folder_rows, read_rows
+from caddie.solver.batch.local import run_plan
+from caddie.solver.batch.plans import Plan
+from caddie.solver.batch.tally import Tally, summarise
 
 from .display import summary_text
 from .errors import CommandError

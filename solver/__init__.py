@@ -8,21 +8,21 @@ True
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from .cards import Card
 from .errors import DisagreementError, IllegalMoveError, InputError, TooLargeError, UnreadableError
-from .peeking import Peek, PeekOption, peek
-from .position import Move, Position
-from .rating import Rating, rate
-from .reading import read_game
-from .reviewing import Review, review
-from .rules import Rules
-from .solving import Result, Solution, solve
-from .table import Game
-from .verifying import Proof, Replay, verify
+from .formats.games import read_game
+from .game.cards import Card
+from .game.position import Move, Position
+from .game.rules import Rules
+from .game.table import Game
+from .questions.peeking import Peek, PeekOption, peek
+from .questions.rating import Rating, rate
+from .questions.reviewing import Review, review
+from .questions.solving import Result, Solution, solve
+from .questions.verifying import Proof, Replay, verify
 
 if TYPE_CHECKING:
-    from .batch import Results, solve_many, solve_range
-    from .hinting import Hint, Option, hint
+    from .batch.local import Results, solve_many, solve_range
+    from .hints.hinting import Hint, Option, hint
 
 __version__ = "1.0.0"
 
@@ -35,8 +35,8 @@ __all__ = [
 
 # These need NumPy, which takes longer to import than all the rest.
 _LAZY = {
-    **dict.fromkeys(("Results", "solve_many", "solve_range"), ".batch"),
-    **dict.fromkeys(("Hint", "Option", "hint"), ".hinting"),
+    **dict.fromkeys(("Results", "solve_many", "solve_range"), ".batch.local"),
+    **dict.fromkeys(("Hint", "Option", "hint"), ".hints.hinting"),
 }
 
 if not TYPE_CHECKING:

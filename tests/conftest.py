@@ -4,8 +4,9 @@ from importlib import import_module
 import pytest
 from hypothesis import HealthCheck, settings
 
-from caddie.solver import fair, records
-from caddie.solver.kernels import cpu
+from caddie.solver.engines import scoring
+from caddie.solver.engines.kernels import cpu
+from caddie.solver.hints import fair
 from tests.support.services import Fleet
 
 settings.register_profile("caddie", deadline=None, derandomize=True, suppress_health_check=list(HealthCheck))
@@ -15,9 +16,9 @@ settings.load_profile("caddie")
 @pytest.fixture(params=cpu.instruction_sets())
 def kernel(request, monkeypatch):
     """Runs a test on each build of the kernels that this machine can run."""
-    for module, name in (records, "search"), (records, "sweep"), (fair, "expectimax"):
-        monkeypatch.setattr(module, name, import_module(f"caddie.solver.kernels.{name}_{request.param}"))
-    monkeypatch.setattr(records, "_per_thread", threading.local())
+    for module, name in (scoring, "search"), (scoring, "sweep"), (fair, "expectimax"):
+        monkeypatch.setattr(module, name, import_module(f"caddie.solver.engines.kernels.{name}_{request.param}"))
+    monkeypatch.setattr(scoring, "_per_thread", threading.local())
 
 
 @pytest.fixture

@@ -11,9 +11,9 @@ import pytest
 
 from caddie.api.settings import ApiSettings
 from caddie.solver import read_game, verify
-from caddie.solver.batch import run_plan
-from caddie.solver.formats.batch_files import read_rows
-from caddie.solver.plans import Plan
+from caddie.solver.batch.files import read_rows
+from caddie.solver.batch.local import run_plan
+from caddie.solver.batch.plans import Plan
 from tests.support.data import ROOT, deals
 from tests.support.services import need
 

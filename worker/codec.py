@@ -6,8 +6,8 @@ import struct
 import zlib
 from collections.abc import Sequence
 
-from caddie.solver.rows import Row
-from caddie.solver.shards import Shard
+from caddie.solver.batch.rows import Row
+from caddie.solver.batch.shards import Shard
 
 FORMAT = 1  # of stored jobs and of task messages
 

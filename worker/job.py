@@ -6,8 +6,8 @@ from datetime import UTC, datetime
 from functools import cached_property
 from typing import Any
 
-from caddie.solver.plans import Plan, read_plan
-from caddie.solver.tally import summarise
+from caddie.solver.batch.plans import Plan, read_plan
+from caddie.solver.batch.tally import summarise
 
 from .limits import LEASE_SECONDS
 

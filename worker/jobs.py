@@ -13,8 +13,8 @@ from typing import Any
 from redis import RedisError, ResponseError
 
 from caddie.solver import InputError, __version__
-from caddie.solver.formats import results
-from caddie.solver.plans import Plan
+from caddie.solver.batch import results
+from caddie.solver.batch.plans import Plan
 
 from . import limits
 from .codec import FORMAT, unpack_results

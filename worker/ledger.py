@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from caddie.solver.plans import Plan, read_plan
-from caddie.solver.shards import Shard
+from caddie.solver.batch.plans import Plan, read_plan
+from caddie.solver.batch.shards import Shard
 
 from . import limits
 from .broker import QUEUE, connect, make_celery, send_shards

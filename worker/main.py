@@ -13,7 +13,7 @@ from celery import Task, signals
 from redis import RedisError
 
 from caddie.solver import InputError
-from caddie.solver.kernels import INSTRUCTION_SET
+from caddie.solver.engines.kernels import INSTRUCTION_SET
 
 from . import limits
 from .broker import TASK

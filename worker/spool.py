@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from itertools import islice
 
 from caddie.solver import TooLargeError
-from caddie.solver.rows import Row
+from caddie.solver.batch.rows import Row
 
 from .codec import pack_rows
 

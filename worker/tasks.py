@@ -7,7 +7,7 @@ import structlog
 from redis import RedisError
 
 from caddie.solver import DisagreementError
-from caddie.solver.shards import solve_shard
+from caddie.solver.batch.shards import solve_shard
 
 from . import limits
 from .codec import FORMAT, unpack_rows

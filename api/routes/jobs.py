@@ -6,8 +6,8 @@ import structlog
 from flask import Response, g, request
 
 from caddie.solver import __version__
-from caddie.solver.kernels import INSTRUCTION_SET
-from caddie.solver.plans import read_plan
+from caddie.solver.batch.plans import read_plan
+from caddie.solver.engines.kernels import INSTRUCTION_SET
 from caddie.worker.spool import Spool
 from caddie.worker.status import read_status
 

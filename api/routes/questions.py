@@ -3,11 +3,11 @@
 from flask import g
 
 from caddie import solver
-from caddie.solver.deals import read_deal
+from caddie.solver.deals.decks import read_deal
 from caddie.solver.errors import blaming
-from caddie.solver.reading import read_json_game
-from caddie.solver.replies import describe, reply, to_json
-from caddie.solver.rules import DEFAULT_RULES, DRAW_RULES, OPENINGS, RULE_SETS, Variant
+from caddie.solver.formats.answers import describe, reply, to_json
+from caddie.solver.formats.games import read_json_game
+from caddie.solver.game.rules import DEFAULT_RULES, DRAW_RULES, OPENINGS, RULE_SETS, Variant
 
 from .. import replies
 from ..context import service

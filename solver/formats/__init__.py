@@ -1,1 +1,1 @@
-"""Reading and writing the forms in which people keep deals."""
+"""One game, solution or answer, to and from text and JSON."""

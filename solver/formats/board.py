@@ -5,9 +5,9 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from itertools import chain, pairwise, permutations
 
-from ..cards import ACE, DECK, KING, SPELLINGS, UNSEEN, Card, look_up_card, read_card
 from ..errors import InputError, blaming
-from ..position import COLUMNS, DEPTH, MAX_STOCK, Position, check_shape
+from ..game.cards import ACE, DECK, KING, SPELLINGS, UNSEEN, Card, look_up_card, read_card
+from ..game.position import COLUMNS, DEPTH, MAX_STOCK, Position, check_shape
 
 HEADER = re.compile(r"""[\s"',;]*(talon|stock|foundations?|founds?|waste)["']?\s*:(.*)""", re.IGNORECASE)
 _PUNCTUATION = str.maketrans(",;\"'|", "     ")

@@ -5,11 +5,12 @@ from xml.etree.ElementTree import Element, ParseError
 from defusedxml import DefusedXmlException
 from defusedxml.ElementTree import fromstring
 
-from ..cards import Card, read_card
-from ..deals import lay_out, read_deal_number
+from ..deals.decks import lay_out
+from ..deals.numbers import read_deal_number
 from ..errors import InputError, blaming, quote
-from ..position import TABLE_CARDS, Move, Position
-from ..rules import DEFAULT_RULES, Rules
+from ..game.cards import Card, read_card
+from ..game.position import TABLE_CARDS, Move, Position
+from ..game.rules import DEFAULT_RULES, Rules
 
 
 def _parse(text: str) -> Element:

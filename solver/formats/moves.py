@@ -5,9 +5,9 @@ from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from typing import Any
 
-from ..cards import look_up_card, read_card
 from ..errors import InputError, blaming, quote
-from ..position import COLUMNS, DRAW, Move
+from ..game.cards import look_up_card, read_card
+from ..game.position import COLUMNS, DRAW, Move
 from . import json_text
 from .position_json import check_keys
 from .text import tidy

@@ -3,10 +3,10 @@
 from collections.abc import Collection, Mapping
 from typing import Any
 
-from ..cards import RANKS, SPELLINGS, UNSEEN, Card, read_card
 from ..errors import InputError, blaming, quote
-from ..position import MAX_STOCK, Position, check_shape
-from ..table import stock_order_required
+from ..game.cards import RANKS, SPELLINGS, UNSEEN, Card, read_card
+from ..game.position import MAX_STOCK, Position, check_shape
+from ..game.table import stock_order_required
 
 SOLVITAIRE_COLUMNS = "tableau piles"
 _OTHER_SOLVITAIRE_PILES = {"foundations", "sequences", "cells", "reserve", "accordion"}

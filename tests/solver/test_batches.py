@@ -6,15 +6,15 @@ import json
 import pytest
 
 from caddie.solver import InputError, Rules, rate, read_game, solve_range, verify
-from caddie.solver.batch import run_plan
-from caddie.solver.deals import lay_out
-from caddie.solver.formats import results
-from caddie.solver.formats.batch_files import folder_rows, read_rows
+from caddie.solver.batch import results
+from caddie.solver.batch.files import folder_rows, read_rows
+from caddie.solver.batch.local import run_plan
+from caddie.solver.batch.plans import read_plan
+from caddie.solver.batch.tally import wilson_interval
+from caddie.solver.batch.whole_deals import deck_of_board, deck_of_position
+from caddie.solver.deals.decks import lay_out
 from caddie.solver.formats.board import write_board
 from caddie.solver.formats.position_json import write_solvitaire
-from caddie.solver.formats.whole_deals import deck_of_board, deck_of_position
-from caddie.solver.plans import read_plan
-from caddie.solver.tally import wilson_interval
 from tests.support.data import BOARD_1, deals
 
 POSITIONS = [read_game(number).position for number in (1, 2, 3)]

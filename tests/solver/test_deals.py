@@ -7,9 +7,11 @@ from pysol_cards.cards import CardRenderer
 from pysol_cards.deal_game import Game as ReferenceGame
 from pysol_cards.random_base import RandomBase
 
-from caddie.solver import InputError, Rules, codes, read_game
-from caddie.solver.deals import DealNumber, lay_out, read_deal, read_deal_number
-from caddie.solver.reading import read_json_game
+from caddie.solver import InputError, Rules, read_game
+from caddie.solver.deals import codes
+from caddie.solver.deals.decks import lay_out, read_deal
+from caddie.solver.deals.numbers import DealNumber, read_deal_number
+from caddie.solver.formats.games import read_json_game
 from tests.support.data import rows
 
 CODE_OF_DEAL_2 = "golf1-YBDUABi1Zxzwab8yLjPpc1jFaeADh6lZpXbn4VIVGy"

@@ -4,7 +4,8 @@ from statistics import mean
 import pytest
 from hypothesis import given, settings
 
-from caddie.solver import Game, Rules, TooLargeError, fair, hint, hinting, read_game
+from caddie.solver import Game, Rules, TooLargeError, hint, read_game
+from caddie.solver.hints import fair, hinting
 from tests.support.data import request_of, rows
 from tests.support.reference import expectimax, games
 

@@ -9,14 +9,14 @@ import pytest
 from hypothesis import assume, given
 
 from caddie.solver import InputError, Position, read_game, solve, verify
-from caddie.solver.cards import read_card
-from caddie.solver.formats.batch_files import read_rows
+from caddie.solver.batch.files import read_rows
+from caddie.solver.batch.rows import read_row
 from caddie.solver.formats.board import write_board
 from caddie.solver.formats.moves import read_moves, write_moves
 from caddie.solver.formats.position_json import write_solvitaire
 from caddie.solver.formats.text import read_text
-from caddie.solver.rows import read_row
-from caddie.solver.rules import DEFAULT_RULES
+from caddie.solver.game.cards import read_card
+from caddie.solver.game.rules import DEFAULT_RULES
 from tests.support.data import BOARD_1, DATA
 from tests.support.reference import games
 

@@ -4,9 +4,10 @@ import hashlib
 import pytest
 from hypothesis import given, settings
 
-from caddie.solver import Position, Rules, peek, read_game, records, solve, solve_many, solve_range
-from caddie.solver.deals import DealNumber
-from caddie.solver.rules import DRAW_RULES, RULE_SETS
+from caddie.solver import Position, Rules, peek, read_game, solve, solve_many, solve_range
+from caddie.solver.deals.numbers import DealNumber
+from caddie.solver.engines import records, scoring
+from caddie.solver.game.rules import DRAW_RULES, RULE_SETS
 from tests.support.data import DATA, request_of, rows
 from tests.support.reference import brute_force, games
 
@@ -28,10 +29,10 @@ def dealt(rules, first, count):
 @pytest.mark.parametrize("names", CHECKSUMS)
 def test_checksum_of_fixed_deals(kernel, names):
     rules = Rules(*names)
-    scores = records.best_scores(dealt(rules, 1, 3000), rules)
+    scores = scoring.best_scores(dealt(rules, 1, 3000), rules)
     assert hashlib.sha256(scores).hexdigest()[:16] == CHECKSUMS[names]
-    assert list(records.best_scores(dealt(rules, 1, 500), rules, verdict_only=True)) == [s > 0 for s in scores[:500]]
-    assert records.independent_scores(dealt(rules, 1, 21), rules) == scores[:21]
+    assert list(scoring.best_scores(dealt(rules, 1, 500), rules, verdict_only=True)) == [s > 0 for s in scores[:500]]
+    assert scoring.independent_scores(dealt(rules, 1, 21), rules) == scores[:21]
 
 
 @pytest.mark.parametrize("name", RULE_SETS)
@@ -63,7 +64,7 @@ def test_small_positions_match_brute_force(kernel, game):
 @settings(max_examples=60)
 def test_any_position_matches_the_sweep(kernel, game):
     best = solve(game)
-    [second_opinion] = records.independent_scores(records.to_record(game.position, game.rules), game.rules)
+    [second_opinion] = scoring.independent_scores(records.to_record(game.position, game.rules), game.rules)
     assert best.cards_left - best.stock_left == second_opinion
 
 
@@ -71,7 +72,7 @@ def test_a_deal_of_nothing_but_runs_is_solved():
     deck = [f"{rank}{suit}" for rank in "A23456789TJQK" for suit in "CDHS"]
     columns = [deck[column:35:7] for column in range(7)]
     game = read_game(position={"columns": columns, "waste": deck[35], "stock": deck[36:]})
-    [second_opinion] = records.independent_scores(records.to_record(game.position, game.rules), game.rules)
+    [second_opinion] = scoring.independent_scores(records.to_record(game.position, game.rules), game.rules)
     assert (solve(game).cards_left, solve(game).stock_left) == (0, -second_opinion)
 
 
@@ -87,7 +88,7 @@ def test_threads_change_nothing():
 
 @pytest.mark.parametrize("damaged", [b"\1" * 52, b"\xff" * 53])
 def test_kernels_refuse_malformed_records(damaged):
-    for scores in records.best_scores, records.independent_scores:
+    for scores in scoring.best_scores, scoring.independent_scores:
         with pytest.raises(ValueError, match="malformed"):
             scores(damaged, Rules())
 
@@ -99,6 +100,6 @@ def test_search_and_sweep_agree_on_many_deals(name, draw_rule):
     rules = Rules(name, draw_rule)
     for first in range(1, 100_000 if rules.when_stuck else 1_000_000, 10_000):
         packed = dealt(rules, first, 10_000)
-        expected = records.independent_scores(packed, rules)
-        assert records.best_scores(packed, rules) == expected
-        assert list(records.best_scores(packed, rules, verdict_only=True)) == [score > 0 for score in expected]
+        expected = scoring.independent_scores(packed, rules)
+        assert scoring.best_scores(packed, rules) == expected
+        assert list(scoring.best_scores(packed, rules, verdict_only=True)) == [score > 0 for score in expected]

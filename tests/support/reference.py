@@ -5,8 +5,8 @@ from functools import cache
 from hypothesis import strategies as st
 
 from caddie.solver import Game, Position, Rules
-from caddie.solver.cards import DECK
-from caddie.solver.rules import DRAW_RULES, OPENINGS, RULE_SETS
+from caddie.solver.game.cards import DECK
+from caddie.solver.game.rules import DRAW_RULES, OPENINGS, RULE_SETS
 
 
 def fits(rules, rank, top):

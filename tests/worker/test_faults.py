@@ -7,9 +7,9 @@ from functools import cache
 
 import pytest
 
-from caddie.solver.batch import run_plan
-from caddie.solver.formats import results
-from caddie.solver.plans import read_plan
+from caddie.solver.batch import results
+from caddie.solver.batch.local import run_plan
+from caddie.solver.batch.plans import read_plan
 from caddie.worker.broker import QUEUE
 from caddie.worker.ledger import job_key
 from tests.support.data import deals

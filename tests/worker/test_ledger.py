@@ -6,8 +6,8 @@ from contextlib import closing
 
 import pytest
 
-from caddie.solver.plans import read_plan
-from caddie.solver.shards import solve_shard
+from caddie.solver.batch.plans import read_plan
+from caddie.solver.batch.shards import solve_shard
 from caddie.worker import limits
 from caddie.worker.broker import QUEUE
 from caddie.worker.jobs import Jobs

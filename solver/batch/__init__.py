@@ -1,0 +1,1 @@
+"""Many games: plans, files of rows, shards, totals and result files."""

@@ -1,0 +1,123 @@
+"""Cuts a file of many deals into rows. Reading a row is left to whoever solves it (rows.py)."""
+
+import re
+from collections.abc import Iterator
+from itertools import chain, islice
+from pathlib import Path
+from typing import IO
+
+from ..errors import InputError, TooLargeError, UnreadableError, quote
+from ..formats.board import HEADER, split_boards
+from ..formats.json_text import JsonStream
+from ..formats.text import MAX_ITEM_SIZE, read_chunks, read_text, split_lines, tidy
+from .rows import Row
+from .sheets import find_header, list_rows, sheet_rows
+
+_SAMPLE_LINES = 200
+_JSON_ARRAY = re.compile(r"\[(?!START BOARD|=)")
+_DEALS_OBJECT = re.compile(r'\{[^{[]*"deals"\s*:\s*\[')
+_PRETTY_JSON = re.compile(r'\{[^\n]*\n\s*["\]}[](?!\{)')
+
+
+def read_rows(file: IO[bytes]) -> Iterator[Row]:
+    """Raises, at the point where it shows, if the file is wrong as a whole."""
+    return split_rows(read_chunks(file))
+
+
+def split_rows(chunks: Iterator[str]) -> Iterator[Row]:
+    rows = _detect(map(tidy, chunks))
+    first = next(rows, None)
+    if first is None:
+        raise UnreadableError("no_deals", "The file holds no deals.")
+    return chain([first], rows)
+
+
+def peek_text(chunks: Iterator[str]) -> tuple[str, Iterator[str]]:
+    """The start of the text, without its leading space, and all of the text."""
+    head = ""
+    for chunk in chunks:
+        head += chunk
+        if len(head) >= 16 * 1024:
+            break
+    return head.lstrip(), chain([head], chunks)
+
+
+def _detect(chunks: Iterator[str]) -> Iterator[Row]:
+    head, chunks = peek_text(chunks)
+    if _JSON_ARRAY.match(head):
+        return _array_rows(JsonStream(chunks))
+    if _DEALS_OBJECT.match(head):
+        return _deals_rows(JsonStream(chunks))
+    if _PRETTY_JSON.match(head) and not head.partition("\n")[0].rstrip().endswith("}"):
+        return _value_rows(JsonStream(chunks))
+    if head.startswith(("<?", "<!", "<kpat")):
+        return iter([Row(1, "board", _whole(chunks))])
+
+    lines = split_lines(chunks)
+    sample = list(islice(lines, _SAMPLE_LINES))
+    lines = chain(sample, lines)
+    if not head.startswith("{"):
+        above_boards = next((index for index, line in enumerate(sample) if HEADER.match(line)), None)
+        if header := find_header(sample[:above_boards]):
+            return sheet_rows(lines, header)
+        if above_boards is not None:
+            return (Row(line, "board", text) for line, text in split_boards(lines))
+    if any(line.lstrip().startswith("{") for line in sample):
+        return (Row(number, "json", line) for number, line in enumerate(lines, 1) if line.strip())
+    return list_rows(lines, sample)
+
+
+def _whole(chunks: Iterator[str]) -> str:
+    text = ""
+    for chunk in chunks:
+        text += chunk
+        if len(text) > MAX_ITEM_SIZE:
+            raise TooLargeError("too_large", f"A save may have at most {MAX_ITEM_SIZE:,} characters.")
+    return text
+
+
+def json_rows(stream: JsonStream) -> Iterator[Row]:
+    """A row for each item of the array that comes next."""
+    return (Row(line, "json", text) for line, text in stream.items())
+
+
+def _array_rows(stream: JsonStream) -> Iterator[Row]:
+    yield from json_rows(stream)
+    stream.expect("")
+
+
+def _deals_rows(stream: JsonStream) -> Iterator[Row]:
+    for key in stream.keys():  # noqa: SIM118
+        if key != "deals":
+            raise UnreadableError("unreadable_file", f"A file holds only deals. Give {quote(key)} as an option.")
+        yield from json_rows(stream)
+    stream.expect("")
+
+
+def _value_rows(stream: JsonStream) -> Iterator[Row]:
+    while stream.peek():
+        line, text = stream.value()
+        yield Row(line, "json", text)
+
+
+def folder_rows(folder: Path) -> Iterator[Row]:
+    """A row for each file, in the order of their names, which become the ids."""
+    names = sorted(
+        (path.name for path in folder.iterdir() if path.is_file() and not _is_clutter(path.name)),
+        key=lambda name: (re.sub(r"\d+", lambda number: number[0].zfill(24), name), name),
+    )
+    if not names:
+        raise UnreadableError("no_deals", "The folder holds no files.")
+    return (_file_row(folder / name) for name in names)
+
+
+def _is_clutter(name: str) -> bool:
+    return name.startswith(".") or name.lower() in ("thumbs.db", "desktop.ini")
+
+
+def _file_row(path: Path) -> Row:
+    try:
+        with path.open("rb") as file:
+            return Row(1, "board", read_text(file), path.name)
+    except (InputError, OSError) as error:
+        return Row(1, "error", str(error), path.name)

@@ -1,0 +1,139 @@
+"""What a batch is to do: its options, and where its deals come from."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any, Literal
+
+from ..deals.numbers import DealNumber, read_deal_number, refuse_rounded_json_number
+from ..errors import InputError, blaming, quote
+from ..formats.position_json import check_keys
+from ..game.rules import DEFAULT_RULES, RULE_FIELDS, Rules, choose, override_rules
+from ..questions.rating import BANDS
+
+GOALS = ("score", "verdict")
+EXTRAS = ("solution", "rating", "code", "position")
+OPTION_FIELDS = (*RULE_FIELDS, "goal", "verify", "include")
+MAX_DEALS = 10**12
+MAX_FINDS = 100_000
+
+Kind = Literal["range", "deals", "find"]
+
+
+@dataclass(frozen=True, slots=True)
+class Plan:
+    kind: Kind
+    rules: Rules = DEFAULT_RULES
+    goal: str = "score"
+    verify: float = 0.0
+    include: tuple[str, ...] = ()
+    first: DealNumber | None = None
+    count: int = 0  # deals to solve; for "find", the most to scan
+    wanted: int = 0  # for "find", like `difficulty`
+    difficulty: str | None = None
+
+    @property
+    def verdict_only(self) -> bool:
+        return self.goal == "verdict"
+
+    @property
+    def cost(self) -> float:
+        """Roughly, the time that a deal takes, against that of a plain score."""
+        extras = {"solution": 8, "rating": 25, "code": 1, "position": 1}
+        return 1 + 12 * self.verify + sum(extras[name] for name in self.include)
+
+    def to_json(self) -> dict[str, Any]:
+        """The request that `read_plan` turns back into this plan."""
+        request = {
+            **self.rules.to_json(),
+            "goal": self.goal,
+            "verify": self.verify,
+            "include": list(self.include),
+        }
+        if self.kind == "range":
+            request["range"] = {"first": str(self.first), "count": self.count}
+        if self.kind == "find":
+            request["find"] = {
+                "count": self.wanted,
+                "difficulty": self.difficulty,
+                "first": str(self.first),
+                "scan_limit": self.count,
+            }
+        return request
+
+
+def read_plan(request: Mapping[str, Any]) -> Plan:
+    """Without `range` or `find`, the plan is for deals that come separately, as rows."""
+    request = {name: value for name, value in request.items() if value is not None}
+    rules = override_rules(DEFAULT_RULES, *(request.get(name) for name in RULE_FIELDS))
+    goal = choose("goal", request.get("goal", "score"), GOALS)
+    verify = _read_fraction(request.get("verify", 0))
+    include = _read_extras(request.get("include", []))
+    if "range" in request and "find" in request:
+        raise InputError("one_source_required", "Give exactly one of range, deals and find.", "find")
+    if "range" in request:
+        first, count = _read_range(request["range"])
+        return Plan("range", rules, goal, verify, include, first, count)
+    if "find" in request:
+        if goal != "score":
+            raise InputError("invalid_option", "Found deals always come with their best score.", "goal")
+        include = _read_extras([*include, "rating", "code"])
+        return Plan("find", rules, goal, verify, include, *_read_find(request["find"]))
+    return Plan("deals", rules, goal, verify, include)
+
+
+def _read_fraction(value: Any) -> float:
+    try:
+        if 0 <= (fraction := float(value)) <= 1:
+            return fraction
+    except (TypeError, ValueError, OverflowError):
+        pass
+    raise InputError("invalid_option", f"{quote(value)} is not a fraction from 0 to 1.", "verify")
+
+
+def _read_extras(value: object) -> tuple[str, ...]:
+    names = value if isinstance(value, list | tuple) else [value]
+    names = [part for name in names for part in (name.split(",") if isinstance(name, str) else [name])]
+    chosen = {choose("include", name, EXTRAS) for name in names if name != ""}
+    return tuple(name for name in EXTRAS if name in chosen)
+
+
+def _read_count(value: object, most: int, field: str) -> int:
+    if isinstance(value, float) and value.is_integer():
+        value = int(value)
+    if type(value) is not int or not 1 <= value <= most:
+        raise InputError("invalid_option", f"{quote(value)} is not a whole number from 1 to {most:,}.", field)
+    return value
+
+
+def _read_source(value: object, name: str, allowed: tuple[str, ...], required: tuple[str, ...]) -> DealNumber:
+    """Checks the source's fields, and returns its first deal."""
+    if not isinstance(value, Mapping):
+        raise InputError("invalid_option", f"{quote(value)} is not an object with {' and '.join(required)}.", name)
+    try:
+        check_keys(value, allowed, required)
+    except InputError as error:
+        error.field = f"{name}.{error.field}"
+        raise
+    with blaming(f"{name}.first"):
+        refuse_rounded_json_number(value.get("first"))
+        return read_deal_number(value.get("first", 1))
+
+
+def _read_range(value: Any) -> tuple[DealNumber, int]:
+    first = _read_source(value, "range", ("first", "count"), required=("first", "count"))
+    count = _read_count(value["count"], MAX_DEALS, "range.count")
+    if count > first.remaining:
+        raise InputError(
+            "deal_out_of_range",
+            f"From {first} there are only {first.remaining:,} deals, not {count:,}.",
+            "range.count",
+        )
+    return first, count
+
+
+def _read_find(value: Any) -> tuple[DealNumber, int, int, str]:
+    first = _read_source(value, "find", ("count", "difficulty", "first", "scan_limit"), ("count", "difficulty"))
+    wanted = _read_count(value["count"], MAX_FINDS, "find.count")
+    limit = value.get("scan_limit")
+    limit = max(100_000, 1000 * wanted) if limit is None else _read_count(limit, MAX_DEALS, "find.scan_limit")
+    return first, min(limit, first.remaining), wanted, choose("find.difficulty", value["difficulty"], BANDS)

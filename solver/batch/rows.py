@@ -1,0 +1,103 @@
+"""One row of a batch: as it was cut from its file, and as the kernels need it."""
+
+import re
+from typing import Any, Literal, NamedTuple
+
+from ..deals.decks import lay_out, read_deal
+from ..deals.numbers import refuse_rounded_json_number
+from ..engines import records
+from ..errors import InputError, quote
+from ..formats import json_text
+from ..formats.games import GAME_FIELDS, game_fields, read_fields, read_json_game
+from ..formats.position_json import check_keys
+from ..game.position import Position
+from ..game.rules import Rules
+from .whole_deals import deck_of_board, deck_of_position
+
+MAX_ID_LENGTH = 1000
+
+
+class Row(NamedTuple):
+    """Jobs store rows as JSON arrays, so the order of these fields is part of the stored format."""
+
+    line: int
+    kind: Literal["name", "json", "cells", "board", "error"]
+    content: Any
+    id: str | None = None
+
+
+class Entry(NamedTuple):
+    """A row that has been read. A named deal keeps its deck, and is laid out only if an extra needs it."""
+
+    rules: Rules
+    record: bytes = b""
+    source: bytes | Position = b""
+    deal: str | None = None
+    id: str | int | None = None
+    error: str | None = None
+
+    def position(self) -> Position:
+        return self.source if isinstance(self.source, Position) else lay_out(self.source, self.rules)
+
+
+def read_row(row: Row, rules: Rules) -> Entry:
+    """Never raises for a bad row: the entry carries its error."""
+    row_id: str | int | None = row.id
+    try:
+        if row.kind == "error":
+            raise InputError("invalid_row", row.content)
+        if row.kind == "name":
+            return _named(row.content, rules, row_id, from_spreadsheet=True)
+        if row.kind == "cells":
+            return _from_cells(row.content, rules, row_id)
+        if row.kind == "board":
+            return _from_fields({"board": row.content}, rules, row_id, row.line)
+        fields = game_fields(json_text.loads(row.content))
+        row_id = _read_id(fields.pop("id", None))
+        check_keys(fields, GAME_FIELDS)
+        if len(fields) == 1 and "deal" in fields:
+            refuse_rounded_json_number(fields["deal"])
+            return _named(fields["deal"], rules, row_id, from_spreadsheet=False)
+        return _from_fields(fields, rules, row_id)
+    except InputError as error:
+        has_line = row.kind == "board" and re.match(r"Line \d", error.detail)
+        cause = error.detail if row.kind == "board" else str(error)
+        return Entry(rules, id=row_id, error=f"l{cause[1:]}" if has_line else f"line {row.line}: {cause}")
+
+
+def _read_id(value: object) -> str | int | None:
+    if value is None or (isinstance(value, str | int) and len(str(value)) <= MAX_ID_LENGTH):
+        return value
+    raise InputError("invalid_id", f"{quote(value)} is not a whole number or text of up to {MAX_ID_LENGTH}.", "id")
+
+
+def _named(name: object, rules: Rules, row_id: str | int | None, *, from_spreadsheet: bool) -> Entry:
+    deal, deck = read_deal(name, from_spreadsheet=from_spreadsheet)
+    return Entry(rules, records.deck_records(deck, rules), deck, deal, row_id)
+
+
+def _from_fields(fields: dict[str, Any], rules: Rules, row_id: str | int | None, line: int = 1) -> Entry:
+    if len(fields) == 1 and rules.opening == "turned":
+        deck = deck_of_board(fields.get("board")) or deck_of_position(fields.get("position"))
+        if deck:
+            return Entry(rules, records.deck_records(deck, rules), deck, None, row_id)
+    game = read_json_game(fields, rules, line)
+    deal = read_deal(fields["deal"])[0] if fields.get("deal") is not None else None
+    return Entry(game.rules, records.to_record(game.position, game.rules), game.position, deal, row_id)
+
+
+def _from_cells(cells: dict[str, str], rules: Rules, row_id: str | int | None) -> Entry:
+    """A sheet may give a game in several columns, as Caddie's own output does. They must agree."""
+    sources = []
+    for column in ("deal", "code", "board", "position"):
+        if text := cells.get(column):
+            name = read_deal(text, from_spreadsheet=True)[0] if column in ("deal", "code") else None
+            sources.append({"deal": name} if name else {"board": text})
+    others = {name: cells[name] for name in ("moves", "rules", "draw_rule", "opening") if name in cells}
+    if not sources:
+        raise InputError("invalid_row", "The row names no deal.")
+    if len(sources) == 1 and "deal" in sources[0] and not others:
+        return _named(sources[0]["deal"], rules, row_id, from_spreadsheet=True)
+    if len(sources) > 1 and len({read_fields(source | others, rules).position for source in sources}) > 1:
+        raise InputError("invalid_row", "The row's columns describe different games. Keep one of them.")
+    return _from_fields(sources[0] | others, rules, row_id)

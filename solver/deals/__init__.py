@@ -1,0 +1,1 @@
+"""From a name to cards: deal numbers and deal codes."""

@@ -1,0 +1,99 @@
+"""Numbered deals: those of PySolFC, Microsoft and KPat."""
+
+import re
+from dataclasses import dataclass
+
+from ..engines.kernels import dealer
+from ..errors import InputError, quote
+
+LAST_NUMBERS = {"pysolfc": 10**20, "ms": 2**33 - 1, "kpat": 2**31 - 1}
+LARGEST_JSON_NUMBER = 2**53
+SPREADSHEET_DIGITS = 15
+
+_NAME = re.compile(r"(?:(?P<family>pysolfc|ms|kpat)\s*:?\s*)?(?P<mark>#\s*)?(?P<number>.*)", re.DOTALL)
+_NUMBER = re.compile(
+    r"""[0-9]+
+    | [0-9]{1,3} ([,_'\ \xa0\u2009\u202f]) [0-9]{3} (?: \1 [0-9]{3})*
+    | [0-9]{1,3} (?: \. [0-9]{3}){2,}      # one point alone could be a decimal point
+    | [0-9]{5} ([-\ ]) [0-9]{5} (?: \2 [0-9]{5}){2}
+    | [0-9]{4} ([-\ ]) [0-9]{4} (?: \3 [0-9]{4}){3}""",
+    re.VERBOSE,
+)
+_SCIENTIFIC = re.compile(r"[0-9]+([.,][0-9]+)?e\+?[0-9]+")
+_AS_TEXT = "Take the number from its source again and keep it as text, as in pysolfc:24."
+
+
+@dataclass(frozen=True, slots=True)
+class DealNumber:
+    family: str  # a key of LAST_NUMBERS
+    number: int
+
+    def __str__(self) -> str:
+        return f"{self.prefix}{self.number}"
+
+    @property
+    def prefix(self) -> str:
+        """KPat's deals are the first of Microsoft's."""
+        return "pysolfc:" if self.family == "pysolfc" else "ms:"
+
+    def __add__(self, offset: int) -> "DealNumber":
+        return DealNumber(self.family, self.number + offset)
+
+    @property
+    def remaining(self) -> int:
+        """How many deals there are from this one to its family's last."""
+        return LAST_NUMBERS[self.family] - self.number + 1
+
+    def decks(self, count: int = 1) -> bytes:
+        """This deck and those after it, as indices into DECK."""
+        return dealer.shuffle(self.number, count, self.family != "pysolfc")
+
+
+def read_deal_number(value: object, *, from_spreadsheet: bool = False) -> DealNumber:
+    if isinstance(value, int) and not isinstance(value, bool):
+        return _checked("pysolfc", value)
+    if isinstance(value, float) and value > LARGEST_JSON_NUMBER:
+        raise InputError("rounded_deal_number", f"{value} has lost digits to floating point. {_AS_TEXT}")
+    name = _NAME.fullmatch(value.strip().lower()) if isinstance(value, str) else None
+    if name and _SCIENTIFIC.fullmatch(name["number"]):
+        raise InputError(
+            "rounded_deal_number",
+            f"{quote(value)} is in scientific notation: a spreadsheet has dropped its digits. {_AS_TEXT}",
+        )
+    if not name or len(name["number"]) > 100 or not _NUMBER.fullmatch(name["number"]):
+        raise InputError(
+            "invalid_deal", f'{quote(value)} is not a deal number. Write one as "24", "ms:24" or "kpat:24".'
+        )
+    digits = name["number"] if name["number"].isdecimal() else re.sub(r"\D", "", name["number"])
+    deal = _checked(name["family"] or "pysolfc", int(digits))
+    if not name["family"] and not name["mark"] and _looks_rounded(str(deal.number), from_spreadsheet):
+        raise InputError(
+            "rounded_deal_number",
+            f"{deal.number} looks rounded to {SPREADSHEET_DIGITS} digits, as a spreadsheet does to long numbers. "
+            f"Take it from its source again or, if it is right, write {deal}.",
+        )
+    return deal
+
+
+def _looks_rounded(digits: str, from_spreadsheet: bool) -> bool:
+    # By chance, 1 in 100 numbers of 17 digits ends in the two zeros, and 1 in 10,000 of 19 in the four.
+    long_enough = len(digits) >= (17 if from_spreadsheet else 19)
+    return long_enough and 2 < len(digits.rstrip("0")) <= SPREADSHEET_DIGITS  # 10^20 is round on purpose
+
+
+def _checked(family: str, number: int) -> DealNumber:
+    if not 1 <= number <= LAST_NUMBERS[family]:
+        raise InputError(
+            "deal_out_of_range",
+            f"There is no deal {quote(number)}: {family} deals run from 1 to {LAST_NUMBERS[family]}.",
+        )
+    return DealNumber(family, number)
+
+
+def refuse_rounded_json_number(value: object) -> None:
+    """For a deal that came as JSON, whose writer may have held it in a double."""
+    if isinstance(value, int) and value > LARGEST_JSON_NUMBER:
+        raise InputError(
+            "rounded_deal_number",
+            f"The JSON number {quote(value)} is above 2^53, so JavaScript may have rounded it. Send it as a string.",
+        )

@@ -1,0 +1,1 @@
+"""Compiled search. `records` packs a position for it, and `scoring` asks it."""

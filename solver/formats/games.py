@@ -1,0 +1,122 @@
+"""The one way from a user's description of a game to a Game."""
+
+import re
+from collections.abc import Mapping
+from typing import Any
+
+from ..deals.decks import lay_out, read_deal
+from ..deals.numbers import refuse_rounded_json_number
+from ..errors import InputError, TooLargeError, UnreadableError, blaming, quote
+from ..game.position import Move, Position
+from ..game.rules import DEFAULT_RULES, RULE_FIELDS, Rules, override_rules
+from ..game.table import Game
+from . import json_text
+from .board import check_whole, read_board
+from .moves import read_moves
+from .position_json import SOLVITAIRE_COLUMNS, check_keys, read_position
+from .text import MAX_ITEM_SIZE, refuse_binary_formats, tidy
+
+SOURCES = ("deal", "board", "position")
+GAME_FIELDS = (*SOURCES, "moves", *RULE_FIELDS)
+
+_DEAL_NAME = re.compile(r"(#?\s*\d|golf\d|pysolfc|ms|kpat).*", re.IGNORECASE)
+
+
+def read_game(
+    deal: object = None,
+    *,
+    board: object = None,
+    position: object = None,
+    moves: object = None,
+    rules: object = None,
+    draw_rule: object = None,
+    opening: object = None,
+) -> Game:
+    """A game from exactly one of `deal` (a number, name or code), `board` (text in any format that Caddie
+    reads) and `position` (a Position, or its JSON). The arguments are the HTTP API's fields."""
+    fields = {"deal": deal, "board": board, "position": position, "moves": moves}
+    return read_fields(fields | {"rules": rules, "draw_rule": draw_rule, "opening": opening})
+
+
+def read_json_game(fields: Mapping[str, Any], defaults: Rules = DEFAULT_RULES, first_line: int = 1) -> Game:
+    with blaming("deal"):
+        refuse_rounded_json_number(fields.get("deal"))
+    return read_fields(fields, defaults, first_line)
+
+
+def read_fields(fields: Mapping[str, Any], defaults: Rules = DEFAULT_RULES, first_line: int = 1) -> Game:
+    """`defaults` holds unless the fields name other rules. `first_line` numbers a board's lines."""
+    sources = [source for source in SOURCES if fields.get(source) is not None]
+    if len(sources) != 1:
+        raise InputError(
+            "one_source_required",
+            f"Give exactly one of deal, board and position{', not ' + ' and '.join(sources) if sources else ''}.",
+            sources[-1] if sources else "deal",
+        )
+    rules = override_rules(defaults, fields.get("rules"), fields.get("draw_rule"), fields.get("opening"))
+    [source] = sources
+    made: tuple[Move, ...] = ()
+    with blaming(source):
+        if source == "deal":
+            start = lay_out(read_deal(fields["deal"])[1], rules)
+        elif source == "position":
+            start = read_position(fields["position"])
+        else:
+            start, made, rules = _read_board(fields, rules, first_line)
+    if fields.get("moves") is not None:
+        with blaming("moves"):
+            more = read_moves(fields["moves"])
+        if made:  # so that an illegal move's index counts within `moves`
+            Game(Game(start, rules, made).position, rules, more)
+        made += more
+    return Game(start, rules, made)
+
+
+def _read_board(fields: Mapping[str, Any], rules: Rules, first_line: int) -> tuple[Position, tuple[Move, ...], Rules]:
+    text = fields["board"]
+    if not isinstance(text, str):
+        raise InputError("invalid_board", f"{quote(text)} is not text. An object goes in `position`.")
+    if len(text) > MAX_ITEM_SIZE:
+        raise TooLargeError("too_large", f"A board may have at most {MAX_ITEM_SIZE:,} characters.")
+    text = tidy(text).replace("\r\n", "\n").replace("\r", "\n")
+    content = text.strip()
+    try:
+        refuse_binary_formats(content[:16].encode("latin-1", "replace"))
+        if content.startswith("{"):
+            game = _read_json_board(json_text.loads(text), fields, rules)
+            return game.start, game.moves, game.rules
+    except UnreadableError as error:  # the request itself was readable
+        raise InputError(error.code, error.detail) from None
+    if content.startswith(("<?", "<!")) or content[:2].lower() == "<k":
+        from .kpat import read_kpat  # the XML parser is slow to import
+
+        start, moves = read_kpat(text, rules)
+        return start, Game(start, rules, moves).moves, rules
+    if _DEAL_NAME.fullmatch(content):
+        return lay_out(read_deal(content, from_spreadsheet=True)[1], rules), (), rules
+    position = read_board(text, first_line)
+    if rules.opening != "free":
+        check_whole(position)
+    return position, (), rules
+
+
+def game_fields(value: object) -> dict[str, Any]:
+    """The fields of a JSON game, which may also be a bare position or deal name. An `id` is passed on."""
+    if not isinstance(value, dict):
+        return {"deal": "null" if value is None else value}
+    if "solvable" in value:  # a row of Caddie's own results
+        named = value.get("deal") or value.get("code")
+        return {"id": value.get("id")} | ({"deal": named} if named else {"position": value.get("position")})
+    if "columns" in value or SOLVITAIRE_COLUMNS in value:
+        beside = {key: value.pop(key) for key in ("id", "moves", *RULE_FIELDS) if key in value}
+        return beside | {"position": value}
+    return value
+
+
+def _read_json_board(value: object, outer: Mapping[str, Any], rules: Rules) -> Game:
+    fields = game_fields(value)
+    check_keys(fields, ("id", *GAME_FIELDS))
+    if isinstance(fields.get("board"), str) and fields["board"].lstrip().startswith("{"):
+        raise InputError("invalid_board", "JSON is nested in a board that is itself JSON. Use `position`.")
+    # The request's own rules come before the file's.
+    return read_json_game(fields | {name: outer[name] for name in RULE_FIELDS if outer.get(name)}, rules)

@@ -1,0 +1,1 @@
+"""What a game is: cards, positions, rules and legal moves."""

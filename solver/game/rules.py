@@ -1,0 +1,113 @@
+"""The rule sets, and who plays them."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+from functools import cache
+from typing import NamedTuple
+
+from ..errors import InputError, quote
+from .cards import ACE, KING
+
+RULE_FIELDS = ("rules", "draw_rule", "opening")
+
+
+class Variant(NamedTuple):
+    description: str
+    played_by: tuple[str, ...]
+    aliases: tuple[str, ...] = ()
+
+
+RULE_SETS = {
+    "golf-a": Variant(
+        "Nothing goes on a king, and an ace takes only a two.",
+        ("black-hole-solve (its default)", "PySolFC's Dead King Golf", "Aisleriot"),
+        ("dead-king",),
+    ),
+    "golf-b": Variant(
+        "A queen goes on a king, and an ace takes only a two.",
+        ("PySolFC's Golf", "KPat", "Solvitaire", "Politaire's Golf"),
+    ),
+    "golf-c": Variant(
+        "Kings and aces go on each other.",
+        ("PySolFC's Relaxed Golf", "Politaire's Putt Putt"),
+        ("relaxed", "putt-putt"),
+    ),
+}
+DRAW_RULES = {
+    "any-time": Variant(
+        "A card may be drawn even when one could be played.",
+        ("PySolFC", "KPat", "Aisleriot", "Politaire", "Solvitaire", "black-hole-solve"),
+    ),
+    "when-stuck": Variant("A card may be drawn only when none can be played.", ("Many rule books",)),
+}
+OPENINGS = {
+    "turned": Variant(
+        "A stock card starts the waste, and 16 remain.",
+        ("PySolFC", "KPat", "Politaire", "Solvitaire", "black-hole-solve"),
+    ),
+    "draw-first": Variant("The waste starts empty, and the first move is a draw.", ("Aisleriot",)),
+    "free": Variant("The waste starts empty, and any exposed card may open.", ("Some mobile games",)),
+}
+RULE_NAMES = {alias: name for name, variant in RULE_SETS.items() for alias in (name, *variant.aliases)}
+
+
+def choose(field: str, value: object, choices: Collection[str]) -> str:
+    """`value` as one of `choices`, whatever its letter case."""
+    choice = value.strip().lower() if isinstance(value, str) else None
+    if choice is None or choice not in choices:
+        raise InputError("invalid_option", f"{quote(value)} is not one of {', '.join(choices)}.", field)
+    return choice
+
+
+@dataclass(frozen=True, slots=True)
+class Rules:
+    """Which Golf is played. An alias such as "relaxed" becomes its rule set's name."""
+
+    name: str = "golf-b"
+    draw_rule: str = "any-time"
+    opening: str = "turned"
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "name", RULE_NAMES[choose("rules", self.name, RULE_NAMES)])
+        object.__setattr__(self, "draw_rule", choose("draw_rule", self.draw_rule, DRAW_RULES))
+        object.__setattr__(self, "opening", choose("opening", self.opening, OPENINGS))
+
+    @property
+    def wraps(self) -> bool:
+        return self.name == "golf-c"
+
+    @property
+    def dead_king(self) -> bool:
+        return self.name == "golf-a"
+
+    @property
+    def when_stuck(self) -> bool:
+        return self.draw_rule == "when-stuck"
+
+    def fits(self, rank: int, top: int | None) -> bool:
+        """Whether `rank` may be played on `top`, which is None for an empty waste."""
+        if top is None:
+            return self.opening == "free"
+        if top == KING and self.dead_king:
+            return False
+        return abs(rank - top) == 1 or (self.wraps and {rank, top} == {ACE, KING})
+
+    def to_json(self) -> dict[str, str]:
+        return {"rules": self.name, "draw_rule": self.draw_rule, "opening": self.opening}
+
+
+DEFAULT_RULES = Rules()
+
+
+def override_rules(base: Rules, rules: object = None, draw_rule: object = None, opening: object = None) -> Rules:
+    """`base`, with each request field that was given."""
+    if rules is None and draw_rule is None and opening is None:
+        return base
+    return _shared_rules(
+        base.name if rules is None else choose("rules", rules, RULE_NAMES),
+        base.draw_rule if draw_rule is None else choose("draw_rule", draw_rule, DRAW_RULES),
+        base.opening if opening is None else choose("opening", opening, OPENINGS),
+    )
+
+
+_shared_rules = cache(Rules)

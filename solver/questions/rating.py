@@ -1,0 +1,71 @@
+"""How hard a winnable deal is for a person, judged by how a model player fares (kernels/player.pyx)."""
+
+from bisect import bisect_right
+from dataclasses import dataclass
+
+from ..engines import records, scoring
+from ..engines.kernels import player
+from ..engines.scoring import unpack_score
+from ..game.rules import Rules
+from ..game.table import Game
+
+RATING_VERSION = 1
+GAMES = 1000
+BANDS = ("easy", "medium", "hard", "expert")
+
+# The fewest wins in GAMES for hard, medium and easy. They split winnable deals about evenly, except where
+# the player never wins more than a quarter of them: those are all expert, and the rest split in three.
+THRESHOLDS = {
+    ("golf-a", "any-time"): (1, 4, 14),
+    ("golf-b", "any-time"): (1, 6, 33),
+    ("golf-c", "any-time"): (5, 39, 138),
+    ("golf-a", "when-stuck"): (2, 10, 41),
+    ("golf-b", "when-stuck"): (3, 24, 97),
+    ("golf-c", "when-stuck"): (21, 102, 269),
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Rating:
+    solvable: bool
+    difficulty: str | None
+    rating_version: int
+    player_win_rate: float
+    cards_left: int
+    stock_left: int
+    critical_moves: int | None
+
+
+def model_wins(record: bytes, rules: Rules) -> int:
+    return player.count_wins(record, records.fitting_pairs(rules), rules.when_stuck, GAMES)
+
+
+def band(wins: int, rules: Rules) -> str:
+    return BANDS[-1 - bisect_right(THRESHOLDS[rules.name, rules.draw_rule], wins)]
+
+
+def _critical_moves(record: bytes, rules: Rules) -> int:
+    """The moves of the best line at which some other legal move loses."""
+    line = scoring.searcher(rules).line(record)
+    slips, indices = player.slips(record, line, records.fitting_pairs(rules), rules.when_stuck)
+    lost = scoring.best_scores(slips, rules, verdict_only=True)
+    return len({index for index, is_lost in zip(indices, lost, strict=True) if is_lost})
+
+
+def rate_record(record: bytes, rules: Rules, score: int) -> Rating:
+    solvable, cards_left, stock_left = unpack_score(score)
+    wins = model_wins(record, rules) if solvable else 0
+    return Rating(
+        solvable=solvable,
+        difficulty=band(wins, rules) if solvable else None,
+        rating_version=RATING_VERSION,
+        player_win_rate=wins / GAMES,
+        cards_left=cards_left,
+        stock_left=stock_left,
+        critical_moves=_critical_moves(record, rules) if solvable else None,
+    )
+
+
+def rate(game: Game) -> Rating:
+    record = records.to_record(game.position, game.rules)
+    return rate_record(record, game.rules, scoring.best_scores(record, game.rules)[0])

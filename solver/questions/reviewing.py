@@ -1,0 +1,65 @@
+"""Looks back over a played game."""
+
+from dataclasses import dataclass, field, replace
+from typing import Literal
+
+from ..engines.records import to_record
+from ..engines.scoring import position_scores, unpack_score
+from ..game.position import Move, Position
+from ..game.rules import Rules
+from ..game.table import Game, Table
+from .solving import Result
+
+MISTAKE_THRESHOLD = 0.05  # of win chance
+
+
+@dataclass(frozen=True, slots=True)
+class Judgement:
+    win_chance_lost: float
+    exact: bool
+    verdict: Literal["fine", "mistake", "bad-luck"]
+
+
+@dataclass(frozen=True, slots=True)
+class Step:
+    move: Move
+    before: Result
+    after: Result
+    fair: Judgement | None = field(default=None, metadata={"flatten": True})
+
+
+@dataclass(frozen=True, slots=True)
+class Review:
+    steps: tuple[Step, ...]
+    losing_move: int | None
+    undo: int | None
+
+
+def review(game: Game, *, fair: bool = False) -> Review:
+    """The best result around each move made. With `fair`, also each move's worth on what could be seen."""
+    to_record(game.position, game.rules)  # draws name their cards, so only the undrawn ones can be unknown
+    drawn = tuple(move.card for move in game.moves if move.action == "draw")
+    table = Table(replace(game.start, stock=drawn + game.position.stock), game.rules)
+    positions = [table.position()]
+    for move in game.moves:
+        table.make(move)
+        positions.append(table.position())
+    results = [Result(*unpack_score(score)) for score in position_scores(positions, game.rules)]
+
+    steps, losing_move = [], None
+    for index, move in enumerate(game.moves):
+        before, after = results[index : index + 2]
+        if before.solvable and not after.solvable:
+            losing_move = index
+        judgement = _judge(positions[index], game.rules, move, index == losing_move) if fair else None
+        steps.append(Step(move, before, after, judgement))
+    return Review(tuple(steps), losing_move, None if losing_move is None else len(steps) - losing_move)
+
+
+def _judge(position: Position, rules: Rules, move: Move, lost_the_win: bool) -> Judgement:
+    from ..hints.hinting import chance_given_up  # NumPy is slow to import
+
+    lost, exact = chance_given_up(position, rules, move)
+    if lost > MISTAKE_THRESHOLD:
+        return Judgement(lost, exact, "mistake")
+    return Judgement(lost, exact, "bad-luck" if lost_the_win else "fine")

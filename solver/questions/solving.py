@@ -1,0 +1,46 @@
+"""The best result of a position, and the moves that reach it."""
+
+from dataclasses import dataclass
+
+from ..engines import records, scoring
+from ..engines.scoring import position_scores, unpack_score
+from ..errors import DisagreementError, IllegalMoveError
+from ..game.position import COLUMNS, DRAW, Move, Position
+from ..game.rules import Rules
+from ..game.table import Game, Table
+
+_MOVES = {column: Move("play", column) for column in range(COLUMNS)} | {records.DRAW_MOVE: DRAW}
+
+
+@dataclass(frozen=True, slots=True)
+class Result:
+    """A proven optimum: the fewest cards left, then on a win the most cards still in the stock."""
+
+    solvable: bool
+    cards_left: int
+    stock_left: int
+
+
+@dataclass(frozen=True, slots=True)
+class Solution(Result):
+    solution: tuple[Move, ...]
+
+
+def best_line(position: Position, rules: Rules, score: int | None) -> tuple[Move, ...]:
+    """The moves to `score`, replayed by the rules. None stands for a win with any stock left."""
+    table = Table(position, rules)
+    line = scoring.searcher(rules).line(records.to_record(position, rules))
+    try:
+        moves = tuple([table.make(_MOVES[move]) for move in line])
+    except IllegalMoveError as error:
+        raise DisagreementError(f"The solver's line is illegal ({error}) in {position.to_json()}") from error
+    reached = table.cards_left or -len(table.stock)
+    if reached > 0 if score is None else reached != score:
+        raise DisagreementError(f"The line scores {reached}, the search {score}, in {position.to_json()}")
+    return moves
+
+
+def solve(game: Game) -> Solution:
+    """The best result from the game's current position, with a line that needs the fewest draws."""
+    [score] = position_scores([game.position], game.rules)
+    return Solution(*unpack_score(score), best_line(game.position, game.rules, score))

@@ -1,0 +1,75 @@
+"""Checks a solution, or proves a verdict by a second method."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Literal
+
+from ..engines import records, scoring
+from ..errors import DisagreementError, IllegalMoveError, blaming
+from ..formats.moves import read_moves
+from ..game.position import Move
+from ..game.rules import Rules
+from ..game.table import Game, Table
+from .solving import solve
+
+
+@dataclass(frozen=True, slots=True)
+class Illegal:
+    index: int
+    reason: str
+
+
+@dataclass(frozen=True, slots=True)
+class Replay:
+    """How things stand where the replay ends: after the last move, or before the first illegal one."""
+
+    legal: bool
+    won: bool
+    cards_left: int
+    stock_left: int
+    first_illegal: Illegal | None
+
+
+@dataclass(frozen=True, slots=True)
+class Proof:
+    solvable: bool
+    checked_by: Literal["replay", "independent-search"]
+    solution: tuple[Move, ...] | None
+
+
+def replay(game: Game, solution: object) -> Replay:
+    """Plays a solution, in any form that `moves` takes, from the game's current position."""
+    table = Table(game.position, game.rules)
+    illegal = None
+    with blaming("solution"):
+        for index, move in enumerate(read_moves(solution)):
+            with blaming(place=f"Move {index} (from 0)"):
+                try:
+                    table.make(move)
+                except IllegalMoveError as error:
+                    illegal = Illegal(index, error.detail)
+                    break
+    return Replay(illegal is None, not table.cards_left, table.cards_left, len(table.stock), illegal)
+
+
+def prove(game: Game) -> Proof:
+    """Proves a win by replaying it, and a loss by an exhaustive search that shares nothing with the solver."""
+    best = solve(game)
+    if best.solvable:
+        return Proof(True, "replay", best.solution)
+    confirm_scores([records.to_record(game.position, game.rules)], [best.cards_left], game.rules)
+    return Proof(False, "independent-search", None)
+
+
+def verify(game: Game, solution: object = None) -> Replay | Proof:
+    return prove(game) if solution is None else replay(game, solution)
+
+
+def confirm_scores(positions: list[bytes], scores: Iterable[int], rules: Rules, *, verdict_only: bool = False) -> None:
+    second_opinions = scoring.independent_scores(b"".join(positions), rules)
+    for record, score, second in zip(positions, scores, second_opinions, strict=True):
+        if score != (second > 0 if verdict_only else second):
+            raise DisagreementError(
+                f"The solver scores {score} and the independent search {second}, "
+                f"under {rules.name} and {rules.draw_rule}, for the ranks {record.hex()}."
+            )
