@@ -9,7 +9,7 @@ from caddie.worker.logs import configure_logging
 from caddie.worker.settings import load_settings
 
 from . import observing, openapi, problems
-from .context import Service
+from .context import Context
 from .routes import jobs, monitoring, pages, questions  # noqa: F401 (importing them declares their routes)
 from .settings import ApiSettings
 
@@ -34,7 +34,7 @@ def create_app() -> Flask:
     app = Flask(__name__)
     app.json.sort_keys = False  # type: ignore[attr-defined]
     app.url_map.merge_slashes = False
-    app.extensions["caddie"] = service = Service(settings)
+    app.extensions["caddie"] = context = Context(settings)
     app.register_blueprint(openapi.blueprint)
     app.register_blueprint(pages.blueprint)
     observing.install(app)
@@ -52,6 +52,6 @@ def create_app() -> Flask:
 
     # The first request should not pay for imports and connections.
     solver.hint(solver.read_game(2), "fast")
-    if service.ledger:
-        warm_up(service.ledger.celery)
+    if context.ledger:
+        warm_up(context.ledger.celery)
     return app

@@ -2,7 +2,7 @@
 
 from flask import current_app
 
-from caddie.worker.jobs import Jobs
+from caddie.worker.desk import Desk
 from caddie.worker.ledger import Ledger
 
 from .access import Access
@@ -11,7 +11,7 @@ from .settings import ApiSettings
 from .throttle import Gates
 
 
-class Service:
+class Context:
     def __init__(self, settings: ApiSettings) -> None:
         self.settings = settings
         self.access = Access(settings)
@@ -19,7 +19,7 @@ class Service:
         self.ledger = Ledger(settings.redis_url.get_secret_value()) if settings.redis_url else None
 
     @property
-    def jobs(self) -> Jobs:
+    def desk(self) -> Desk:
         if self.ledger is None:
             raise ProblemError(
                 503,
@@ -28,9 +28,9 @@ class Service:
                 "`caddie serve` again, or set CADDIE_REDIS_URL. `caddie batch` needs neither.",
                 retry_after=60,
             )
-        return Jobs(self.ledger, self.settings)
+        return Desk(self.ledger, self.settings)
 
 
-def service() -> Service:
-    found: Service = current_app.extensions["caddie"]
+def context() -> Context:
+    found: Context = current_app.extensions["caddie"]
     return found

@@ -12,8 +12,8 @@ from prometheus_client.utils import floatToGoString
 from redis import RedisError
 
 from caddie.solver.game.rules import DRAW_RULES, RULE_SETS
+from caddie.worker.fleet import Fleet, read_fleet
 from caddie.worker.ledger import SHARD_SECONDS_BUCKETS, Ledger
-from caddie.worker.status import Status, read_status
 
 REQUESTS = Counter("caddie_http_requests", "Requests answered.", ["route", "method", "status"])
 LATENCY = Histogram(
@@ -41,21 +41,21 @@ class _FleetCollector(Collector):
 
     def collect(self) -> Iterator[Metric]:
         try:
-            status = read_status(self._ledger) if self._ledger else None
+            fleet = read_fleet(self._ledger) if self._ledger else None
         except RedisError:
-            status = None
-        yield GaugeMetricFamily("caddie_redis_up", "Whether Redis answers this server.", status is not None)
+            fleet = None
+        yield GaugeMetricFamily("caddie_redis_up", "Whether Redis answers this server.", fleet is not None)
         # Without Redis the rest are unknown, and a zero would be a lie.
-        if status:
-            yield from _fleet_gauges(status)
-            yield from _fleet_counters(status.counters)
+        if fleet:
+            yield from _fleet_gauges(fleet)
+            yield from _fleet_counters(fleet.counters)
 
 
-def _fleet_gauges(status: Status) -> Iterator[Metric]:
+def _fleet_gauges(fleet: Fleet) -> Iterator[Metric]:
     for name, description in _GAUGES.items():
-        yield GaugeMetricFamily(f"caddie_{name}", description, getattr(status, name))
+        yield GaugeMetricFamily(f"caddie_{name}", description, getattr(fleet, name))
     jobs = GaugeMetricFamily("caddie_jobs", "Jobs that have not expired.", labels=["state"])
-    for state, count in status.jobs.items():
+    for state, count in fleet.jobs.items():
         jobs.add_metric([state], count)
     yield jobs
 

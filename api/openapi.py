@@ -13,7 +13,7 @@ from pydantic import TypeAdapter
 
 from caddie.solver import __version__
 
-from .context import service
+from .context import context
 from .replies import Json, Problem
 from .requests import Request
 
@@ -53,7 +53,7 @@ def route(method: str, path: str, **details: Any) -> Callable[[View], View]:
         @wraps(view)
         def guarded(**arguments: str) -> Any:
             if operation.scope:
-                g.caller = service().access.admit(operation.scope)
+                g.caller = context().access.admit(operation.scope)
             return view(**arguments)
 
         rule = path.replace("{", "<").replace("}", ">")

@@ -21,7 +21,7 @@ from caddie.solver.formats import json_text
 from caddie.solver.formats.text import read_text
 from caddie.solver.game.rules import DRAW_RULES, OPENINGS, RULE_NAMES
 from caddie.solver.questions.rating import BANDS
-from caddie.worker.jobs import JOB_ID
+from caddie.worker.desk import JOB_ID
 
 _CLOSED = ConfigDict(extra="forbid", use_attribute_docstrings=True)
 

@@ -13,10 +13,10 @@ def _build() -> click.Group:
     from caddie.solver import __version__
     from caddie.solver.engines.kernels import INSTRUCTION_SET
 
-    from . import batches, jobs, questions, servers
+    from . import batches, jobs, launch, questions
 
     caddie = click.Group(
-        commands=[*questions.COMMANDS, batches.batch, batches.find, jobs.jobs, *servers.COMMANDS],
+        commands=[*questions.COMMANDS, batches.batch, batches.find, jobs.jobs, *launch.COMMANDS],
         help="Golf Solitaire, solved exactly.",
         context_settings={"help_option_names": ["-h", "--help"], "show_default": True, "max_content_width": 110},
     )

@@ -23,7 +23,7 @@ log = structlog.get_logger(__name__)
 
 
 def connect(url: str, reply_seconds: float = limits.REDIS_REPLY_SECONDS) -> Redis:
-    """Fails at once rather than retrying: callers answer 503, or leave it to the next sweep."""
+    """Fails at once rather than retrying: callers answer 503, or leave it to the next patrol."""
     return Redis.from_url(
         url,
         socket_connect_timeout=min(limits.REDIS_CONNECT_SECONDS, reply_seconds),
@@ -85,7 +85,7 @@ def make_celery(url: str, reply_seconds: float) -> Celery:
 
 
 def send_shards(app: Celery, outbox: Iterable[tuple[bytes, int]]) -> None:
-    """The ledger already has these as waiting, so a sweep sends again whatever does not get through."""
+    """The ledger already has these as waiting, so a patrol sends again whatever does not get through."""
     try:
         for job_id, index in outbox:
             app.send_task(TASK, (FORMAT, job_id.decode(), index), ignore_result=True)

@@ -6,7 +6,7 @@ import struct
 import zlib
 from collections.abc import Sequence
 
-from caddie.solver.batch.rows import Row
+from caddie.solver.batch.rows import RawRow
 from caddie.solver.batch.shards import Shard
 
 FORMAT = 1  # of stored jobs and of task messages
@@ -14,13 +14,13 @@ FORMAT = 1  # of stored jobs and of task messages
 _COUNT = struct.Struct("<I")
 
 
-def pack_rows(rows: Sequence[Row]) -> bytes:
+def pack_rows(rows: Sequence[RawRow]) -> bytes:
     """One gzip member holding one line of JSON, so that packs can be joined as they are."""
     return gzip.compress(json.dumps(rows, separators=(",", ":")).encode() + b"\n", compresslevel=1, mtime=0)
 
 
-def unpack_rows(packs: bytes) -> list[Row]:
-    return [Row(*row) for line in gzip.decompress(packs).splitlines() for row in json.loads(line)]
+def unpack_rows(packs: bytes) -> list[RawRow]:
+    return [RawRow(*row) for line in gzip.decompress(packs).splitlines() for row in json.loads(line)]
 
 
 def pack_results(shard: Shard) -> bytes:

@@ -17,7 +17,7 @@ from .job import Job, JobError, no_such_job
 
 SHARD_SECONDS_BUCKETS = (0.05, 0.1, 0.25, 0.5, 1.0, 2.0, 4.0, 8.0, 16.0, float("inf"))
 
-_SCRIPTS = ("create", "read", "begin", "renew", "commit", "crash", "sweep", "change")
+_SCRIPTS = ("create", "read", "begin", "renew", "commit", "crash", "patrol", "change")
 _REFUSALS: dict[bytes, Callable[[], JobError]] = {
     b"missing": no_such_job,
     b"too_many": lambda: JobError("too_many_jobs", "Too many jobs are active. Wait for one, or cancel one."),
@@ -143,9 +143,9 @@ class Ledger:
         )
         send_shards(self.celery, outbox)
 
-    def sweep(self, worker: str, slots: int, *, joining: bool = False) -> None:
+    def patrol(self, worker: str, slots: int, *, joining: bool = False) -> None:
         outbox = self._run(
-            "sweep",
+            "patrol",
             worker=worker,
             slots=slots,
             joining=joining,

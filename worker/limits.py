@@ -1,10 +1,10 @@
 """Timeouts and caps of the job system, in one place."""
 
-# A dead worker's shard is sent again within LEASE_SECONDS + SWEEP_SECONDS. Celery takes up to 6 s to report
+# A dead worker's shard is sent again within LEASE_SECONDS + PATROL_SECONDS. Celery takes up to 6 s to report
 # a dead pool process, and the lease must outlast that for the death to count as a crash.
 LEASE_SECONDS = 10
 RENEW_SECONDS = 0.5  # also how soon a worker notices a cancelled job
-SWEEP_SECONDS = 2
+PATROL_SECONDS = 2
 LOST_MESSAGE_SECONDS = 3  # how long a message may take from the broker to its lease
 WORKER_SILENCE_SECONDS = 8
 RECONNECT_SECONDS = 2

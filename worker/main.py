@@ -1,4 +1,4 @@
-"""Runs a Celery worker, with a thread that keeps its heartbeat and sweeps the ledger."""
+"""Runs a Celery worker, with a thread that keeps its heartbeat and patrols the ledger."""
 
 import os
 import secrets
@@ -25,7 +25,7 @@ from .tasks import report_failure, run_shard
 log = structlog.get_logger(__name__)
 
 
-class _Sweeper(threading.Thread):
+class _Patrol(threading.Thread):
     def __init__(self, ledger: Ledger, name: str, slots: int, heartbeat_file: Path | None) -> None:
         super().__init__(daemon=True)
         self._ledger, self._worker, self._slots = ledger, name, slots
@@ -35,15 +35,15 @@ class _Sweeper(threading.Thread):
     def run(self) -> None:
         log.info("worker ready", worker=self._worker, slots=self._slots, kernel=INSTRUCTION_SET)
         joining = True
-        while joining or not self._stopping.wait(limits.SWEEP_SECONDS):
+        while joining or not self._stopping.wait(limits.PATROL_SECONDS):
             try:
                 if self._heartbeat_file:  # first, as a probe should not restart workers when Redis is down
                     self._heartbeat_file.touch()
-                self._ledger.sweep(self._worker, self._slots, joining=joining)
+                self._ledger.patrol(self._worker, self._slots, joining=joining)
             except (RedisError, OSError) as error:
-                log.warning("sweep failed", error=str(error))
+                log.warning("patrol failed", error=str(error))
             except Exception:
-                log.exception("sweep failed")
+                log.exception("patrol failed")
             joining = False
 
     def stop(self) -> None:
@@ -62,7 +62,7 @@ def run_worker(settings: Settings, slots: int) -> int:
     os.environ.setdefault("C_FORCE_ROOT", "1")  # Celery's warning about root concerns pickle, which is off
     ledger = Ledger(settings.redis_url.get_secret_value(), limits.BROKER_REPLY_SECONDS)
     name = f"caddie-{secrets.token_hex(4)}@{socket.gethostname()}"
-    sweeper = _Sweeper(ledger, name, slots, settings.heartbeat_file)
+    patrol = _Patrol(ledger, name, slots, settings.heartbeat_file)
 
     @ledger.celery.task(name=TASK, bind=True)
     def solve_shard(task: "Task[..., None]", message_format: int, job_id: str, index: int) -> None:
@@ -73,8 +73,8 @@ def run_worker(settings: Settings, slots: int) -> int:
 
     signals.task_failure.connect(on_failure, weak=False)
     signals.setup_logging.connect(lambda **_: None, weak=False)  # any listener stops Celery's own set-up
-    signals.worker_ready.connect(lambda **_: sweeper.start(), weak=False)
-    signals.worker_shutdown.connect(lambda **_: sweeper.stop(), weak=False)
+    signals.worker_ready.connect(lambda **_: patrol.start(), weak=False)
+    signals.worker_shutdown.connect(lambda **_: patrol.stop(), weak=False)
 
     worker = ledger.celery.Worker(
         hostname=name,

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from itertools import islice
 
 from caddie.solver import TooLargeError
-from caddie.solver.batch.rows import Row
+from caddie.solver.batch.rows import RawRow
 
 from .codec import pack_rows
 
@@ -25,7 +25,7 @@ class Spool:
     def close(self) -> None:
         self._file.close()
 
-    def fill(self, rows: Iterable[Row], most: int) -> None:
+    def fill(self, rows: Iterable[RawRow], most: int) -> None:
         rows = iter(rows)
         while taken := list(islice(rows, ROWS_PER_PACK)):
             self.rows += len(taken)

@@ -34,7 +34,7 @@ class _Lease:
 
 
 def run_shard(ledger: Ledger, message_format: int, claim: Claim) -> None:
-    """Whatever this drops, a sweep sends again. Other exceptions end up in `report_failure`."""
+    """Whatever this drops, a patrol sends again. Other exceptions end up in `report_failure`."""
     shard_log = log.bind(job_id=claim.id, shard=claim.index)
     if message_format != FORMAT:
         shard_log.warning("message of another format left to other workers", format=message_format)

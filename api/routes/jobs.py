@@ -8,11 +8,11 @@ from flask import Response, g, request
 from caddie.solver import __version__
 from caddie.solver.batch.plans import read_plan
 from caddie.solver.engines.kernels import INSTRUCTION_SET
+from caddie.worker.fleet import read_fleet
 from caddie.worker.spool import Spool
-from caddie.worker.status import read_status
 
 from .. import replies
-from ..context import service
+from ..context import context
 from ..openapi import route
 from ..replies import Json
 from ..requests import JobOptions, JobRequest, PageQuery, ResultsQuery, read_query
@@ -73,14 +73,14 @@ def submit() -> tuple[Json, int, dict[str, str]]:
 
     The body may also be a file of deals, bare or as a multipart upload, with the options in the query.
     """
-    jobs, gates = service().jobs, service().gates
+    desk, gates = context().desk, context().gates
     is_small = (request.content_length or _SMALL_BODY) < _SMALL_BODY
     with gates.jobs if is_small else gates.transfers, closing(Spool()) as spool:
         if not is_small:
-            jobs.ledger.redis.ping()  # before the upload, not after it
-        asked = read_submission(spool, service().settings)
+            desk.ledger.redis.ping()  # before the upload, not after it
+        asked = read_submission(spool, context().settings)
         plan, keep = read_plan(vars(asked)), asked.keep or "rows"
-        job = jobs.submit(g.caller.owner, plan, keep, spool, request.headers.get("Idempotency-Key"))
+        job = desk.submit(g.caller.owner, plan, keep, spool, request.headers.get("Idempotency-Key"))
     structlog.contextvars.bind_contextvars(job_id=job.id)
     return job.to_json(), 202, {"Location": f"/v1/jobs/{job.id}"}
 
@@ -89,26 +89,26 @@ def submit() -> tuple[Json, int, dict[str, str]]:
 def jobs() -> Json:
     """Lists jobs, newest first."""
     asked = read_query(PageQuery)
-    with service().gates.jobs:
-        page, cursor = service().jobs.page(g.caller.owner, asked.limit, asked.cursor)
+    with context().gates.jobs:
+        page, cursor = context().desk.page(g.caller.owner, asked.limit, asked.cursor)
     return {"jobs": [job.to_json() for job in page], "next_cursor": cursor}
 
 
 @route("GET", "/v1/jobs/{job_id}", scope="all", reply=replies.Job, errors=(409,))
 def job(job_id: str) -> Json:
     """A job's state, progress and summary so far."""
-    with service().gates.jobs:
-        return service().jobs.get(g.caller.owner, job_id).to_json()
+    with context().gates.jobs:
+        return context().desk.get(g.caller.owner, job_id).to_json()
 
 
 @route("GET", "/v1/jobs/{job_id}/results", scope="all", query=ResultsQuery, errors=(409,), extra=_RESULTS_EXTRA)
 def results(job_id: str) -> Response:
     """Streams the unbroken run of finished rows, in input order."""
-    asked, jobs = read_query(ResultsQuery), service().jobs
+    asked, desk = read_query(ResultsQuery), context().desk
     with ExitStack() as stack:
-        stack.enter_context(service().gates.transfers)
-        found = jobs.get(g.caller.owner, job_id)
-        response = Response(jobs.results(found, asked.format, asked.offset), mimetype=_MEDIA_TYPES[asked.format])
+        stack.enter_context(context().gates.transfers)
+        found = desk.get(g.caller.owner, job_id)
+        response = Response(desk.results(found, asked.format, asked.offset), mimetype=_MEDIA_TYPES[asked.format])
         response.headers[COMPLETE_HEADER] = str(found.state == "done").lower()
         response.headers[ROWS_HEADER] = str(max(found.ready_rows - asked.offset, 0))
         response.headers["Content-Disposition"] = f'attachment; filename="caddie-{found.id}.{asked.format}"'
@@ -117,8 +117,8 @@ def results(job_id: str) -> Response:
 
 
 def _change(job_id: str, action: str) -> None:
-    with service().gates.jobs:
-        service().jobs.change(g.caller.owner, job_id, action)
+    with context().gates.jobs:
+        context().desk.change(g.caller.owner, job_id, action)
 
 
 @route("POST", "/v1/jobs/{job_id}/cancel", scope="all", reply=replies.Job, errors=(409,))
@@ -145,7 +145,7 @@ def delete(job_id: str) -> Response:
 @route("GET", "/v1/status", scope="all", reply=replies.Status)
 def status() -> Json:
     """Workers, queue and throughput."""
-    with service().gates.jobs:
-        figures = dict(vars(read_status(service().jobs.ledger)))
+    with context().gates.jobs:
+        figures = dict(vars(read_fleet(context().desk.ledger)))
     solved = sum(count for name, count in figures.pop("counters").items() if name.startswith("deals:"))
     return {"solver_version": __version__, "kernel": INSTRUCTION_SET, **figures, "deals_solved": solved}

@@ -4,11 +4,11 @@ from flask import Response
 from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4
 
 from caddie import solver
-from caddie.worker.status import read_status
+from caddie.worker.fleet import read_fleet
 
 from .. import metrics as exposition
 from .. import replies
-from ..context import service
+from ..context import context
 from ..errors import ProblemError
 from ..openapi import route
 from ..replies import Json
@@ -32,8 +32,8 @@ def ready() -> Json:
 @route("GET", "/readyz/jobs", reply=replies.Health, errors=(503,))
 def ready_for_jobs() -> Json:
     """Jobs can run: Redis answers, and a worker is alive."""
-    with service().gates.jobs:
-        if not read_status(service().jobs.ledger).workers:
+    with context().gates.jobs:
+        if not read_fleet(context().desk.ledger).workers:
             raise ProblemError(503, "no_workers", "No worker is alive. Jobs will wait until `caddie worker` runs.")
     return _OK
 
@@ -45,4 +45,4 @@ def ready_for_jobs() -> Json:
 )
 def metrics() -> Response:
     """Metrics for Prometheus."""
-    return Response(exposition.render(service().ledger), content_type=CONTENT_TYPE_PLAIN_0_0_4)
+    return Response(exposition.render(context().ledger), content_type=CONTENT_TYPE_PLAIN_0_0_4)

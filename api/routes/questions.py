@@ -10,7 +10,7 @@ from caddie.solver.formats.games import read_json_game
 from caddie.solver.game.rules import DEFAULT_RULES, DRAW_RULES, OPENINGS, RULE_SETS, Variant
 
 from .. import replies
-from ..context import service
+from ..context import context
 from ..metrics import HINTS
 from ..openapi import route
 from ..replies import Json
@@ -24,7 +24,7 @@ _PLAYED = {"deal": "2", "moves": ["AH", "draw", "4H"]}
 def solve() -> Json:
     """The proven best result, and the moves that reach it."""
     game = read_json_game(vars(read_request(GameRequest)))
-    with service().gates.quick:
+    with context().gates.quick:
         return reply(game, solver.solve(game))
 
 
@@ -49,7 +49,7 @@ def hint() -> Json:
 
     A fair hint depends on visible cards alone. With `peek`, each move has its proven result instead.
     """
-    asked, gates = read_request(HintRequest), service().gates
+    asked, gates = read_request(HintRequest), context().gates
     answer: solver.Hint | solver.Peek
     if asked.peek:
         g.caller.require("solve")
@@ -76,14 +76,14 @@ def verify() -> Json:
     """
     asked = read_request(VerifyRequest)
     game = read_json_game(vars(asked))
-    with service().gates.quick:
+    with context().gates.quick:
         return reply(game, solver.verify(game, asked.solution))
 
 
 @route("POST", "/v1/review", scope="solve", body=ReviewRequest, example=_PLAYED, reply=replies.Review)
 def review() -> Json:
     """The best result before and after each move made, and the move that lost the win."""
-    asked, gates = read_request(ReviewRequest), service().gates
+    asked, gates = read_request(ReviewRequest), context().gates
     game = read_json_game(vars(asked))
     with gates.slow if asked.fair else gates.quick:
         return reply(game, solver.review(game, fair=bool(asked.fair)))
@@ -93,7 +93,7 @@ def review() -> Json:
 def rate() -> Json:
     """How hard the game is for a model player who cannot see the stock."""
     game = read_json_game(vars(read_request(GameRequest)))
-    with service().gates.quick:
+    with context().gates.quick:
         return reply(game, solver.rate(game))
 
 

@@ -10,7 +10,7 @@ from ..errors import InputError, TooLargeError, UnreadableError, quote
 from ..formats.board import HEADER, split_boards
 from ..formats.json_text import JsonStream
 from ..formats.text import MAX_ITEM_SIZE, read_chunks, read_text, split_lines, tidy
-from .rows import Row
+from .rows import RawRow
 from .sheets import find_header, list_rows, sheet_rows
 
 _SAMPLE_LINES = 200
@@ -19,12 +19,12 @@ _DEALS_OBJECT = re.compile(r'\{[^{[]*"deals"\s*:\s*\[')
 _PRETTY_JSON = re.compile(r'\{[^\n]*\n\s*["\]}[](?!\{)')
 
 
-def read_rows(file: IO[bytes]) -> Iterator[Row]:
+def read_rows(file: IO[bytes]) -> Iterator[RawRow]:
     """Raises, at the point where it shows, if the file is wrong as a whole."""
     return split_rows(read_chunks(file))
 
 
-def split_rows(chunks: Iterator[str]) -> Iterator[Row]:
+def split_rows(chunks: Iterator[str]) -> Iterator[RawRow]:
     rows = _detect(map(tidy, chunks))
     first = next(rows, None)
     if first is None:
@@ -42,7 +42,7 @@ def peek_text(chunks: Iterator[str]) -> tuple[str, Iterator[str]]:
     return head.lstrip(), chain([head], chunks)
 
 
-def _detect(chunks: Iterator[str]) -> Iterator[Row]:
+def _detect(chunks: Iterator[str]) -> Iterator[RawRow]:
     head, chunks = peek_text(chunks)
     if _JSON_ARRAY.match(head):
         return _array_rows(JsonStream(chunks))
@@ -51,7 +51,7 @@ def _detect(chunks: Iterator[str]) -> Iterator[Row]:
     if _PRETTY_JSON.match(head) and not head.partition("\n")[0].rstrip().endswith("}"):
         return _value_rows(JsonStream(chunks))
     if head.startswith(("<?", "<!", "<kpat")):
-        return iter([Row(1, "board", _whole(chunks))])
+        return iter([RawRow(1, "board", _whole(chunks))])
 
     lines = split_lines(chunks)
     sample = list(islice(lines, _SAMPLE_LINES))
@@ -61,9 +61,9 @@ def _detect(chunks: Iterator[str]) -> Iterator[Row]:
         if header := find_header(sample[:above_boards]):
             return sheet_rows(lines, header)
         if above_boards is not None:
-            return (Row(line, "board", text) for line, text in split_boards(lines))
+            return (RawRow(line, "board", text) for line, text in split_boards(lines))
     if any(line.lstrip().startswith("{") for line in sample):
-        return (Row(number, "json", line) for number, line in enumerate(lines, 1) if line.strip())
+        return (RawRow(number, "json", line) for number, line in enumerate(lines, 1) if line.strip())
     return list_rows(lines, sample)
 
 
@@ -76,17 +76,17 @@ def _whole(chunks: Iterator[str]) -> str:
     return text
 
 
-def json_rows(stream: JsonStream) -> Iterator[Row]:
+def json_rows(stream: JsonStream) -> Iterator[RawRow]:
     """A row for each item of the array that comes next."""
-    return (Row(line, "json", text) for line, text in stream.items())
+    return (RawRow(line, "json", text) for line, text in stream.items())
 
 
-def _array_rows(stream: JsonStream) -> Iterator[Row]:
+def _array_rows(stream: JsonStream) -> Iterator[RawRow]:
     yield from json_rows(stream)
     stream.expect("")
 
 
-def _deals_rows(stream: JsonStream) -> Iterator[Row]:
+def _deals_rows(stream: JsonStream) -> Iterator[RawRow]:
     for key in stream.keys():  # noqa: SIM118
         if key != "deals":
             raise UnreadableError("unreadable_file", f"A file holds only deals. Give {quote(key)} as an option.")
@@ -94,13 +94,13 @@ def _deals_rows(stream: JsonStream) -> Iterator[Row]:
     stream.expect("")
 
 
-def _value_rows(stream: JsonStream) -> Iterator[Row]:
+def _value_rows(stream: JsonStream) -> Iterator[RawRow]:
     while stream.peek():
         line, text = stream.value()
-        yield Row(line, "json", text)
+        yield RawRow(line, "json", text)
 
 
-def folder_rows(folder: Path) -> Iterator[Row]:
+def folder_rows(folder: Path) -> Iterator[RawRow]:
     """A row for each file, in the order of their names, which become the ids."""
     names = sorted(
         (path.name for path in folder.iterdir() if path.is_file() and not _is_clutter(path.name)),
@@ -115,9 +115,9 @@ def _is_clutter(name: str) -> bool:
     return name.startswith(".") or name.lower() in ("thumbs.db", "desktop.ini")
 
 
-def _file_row(path: Path) -> Row:
+def _file_row(path: Path) -> RawRow:
     try:
         with path.open("rb") as file:
-            return Row(1, "board", read_text(file), path.name)
+            return RawRow(1, "board", read_text(file), path.name)
     except (InputError, OSError) as error:
-        return Row(1, "error", str(error), path.name)
+        return RawRow(1, "error", str(error), path.name)

@@ -17,13 +17,13 @@ from ..game.rules import DEFAULT_RULES, Rules
 from ..game.table import Game
 from ..machine import usable_cores
 from .plans import Plan, read_plan
-from .rows import Row
+from .rows import RawRow
 from .shards import Shard, solve_shard
 
 _PLAIN_DEALS_PER_SHARD = 2000
 
 
-def run_plan(plan: Plan, rows: Iterable[Row] = (), threads: int | None = None) -> Iterator[tuple[int, Shard]]:
+def run_plan(plan: Plan, rows: Iterable[RawRow] = (), threads: int | None = None) -> Iterator[tuple[int, Shard]]:
     """Each shard with the index of its first deal, in order. Only a few are in memory at once."""
     threads = threads or usable_cores()
     running: deque[tuple[int, Future[Shard]]] = deque()
@@ -39,7 +39,7 @@ def run_plan(plan: Plan, rows: Iterable[Row] = (), threads: int | None = None) -
         pool.shutdown(cancel_futures=True)
 
 
-def _slices(plan: Plan, rows: Iterator[Row]) -> Iterator[tuple[int, int, list[Row]]]:
+def _slices(plan: Plan, rows: Iterator[RawRow]) -> Iterator[tuple[int, int, list[RawRow]]]:
     size = ceil(_PLAIN_DEALS_PER_SHARD / plan.cost)
     for start in count_from(0, size):
         taken = list(islice(rows, size))

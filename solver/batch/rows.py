@@ -17,7 +17,7 @@ from .whole_deals import deck_of_board, deck_of_position
 MAX_ID_LENGTH = 1000
 
 
-class Row(NamedTuple):
+class RawRow(NamedTuple):
     """Jobs store rows as JSON arrays, so the order of these fields is part of the stored format."""
 
     line: int
@@ -26,7 +26,7 @@ class Row(NamedTuple):
     id: str | None = None
 
 
-class Entry(NamedTuple):
+class ParsedRow(NamedTuple):
     """A row that has been read. A named deal keeps its deck, and is laid out only if an extra needs it."""
 
     rules: Rules
@@ -40,8 +40,8 @@ class Entry(NamedTuple):
         return self.source if isinstance(self.source, Position) else lay_out(self.source, self.rules)
 
 
-def read_row(row: Row, rules: Rules) -> Entry:
-    """Never raises for a bad row: the entry carries its error."""
+def parse_row(row: RawRow, rules: Rules) -> ParsedRow:
+    """Never raises for a bad row: the result carries its error."""
     row_id: str | int | None = row.id
     try:
         if row.kind == "error":
@@ -62,7 +62,7 @@ def read_row(row: Row, rules: Rules) -> Entry:
     except InputError as error:
         has_line = row.kind == "board" and re.match(r"Line \d", error.detail)
         cause = error.detail if row.kind == "board" else str(error)
-        return Entry(rules, id=row_id, error=f"l{cause[1:]}" if has_line else f"line {row.line}: {cause}")
+        return ParsedRow(rules, id=row_id, error=f"l{cause[1:]}" if has_line else f"line {row.line}: {cause}")
 
 
 def _read_id(value: object) -> str | int | None:
@@ -71,22 +71,22 @@ def _read_id(value: object) -> str | int | None:
     raise InputError("invalid_id", f"{quote(value)} is not a whole number or text of up to {MAX_ID_LENGTH}.", "id")
 
 
-def _named(name: object, rules: Rules, row_id: str | int | None, *, from_spreadsheet: bool) -> Entry:
+def _named(name: object, rules: Rules, row_id: str | int | None, *, from_spreadsheet: bool) -> ParsedRow:
     deal, deck = read_deal(name, from_spreadsheet=from_spreadsheet)
-    return Entry(rules, records.deck_records(deck, rules), deck, deal, row_id)
+    return ParsedRow(rules, records.deck_records(deck, rules), deck, deal, row_id)
 
 
-def _from_fields(fields: dict[str, Any], rules: Rules, row_id: str | int | None, line: int = 1) -> Entry:
+def _from_fields(fields: dict[str, Any], rules: Rules, row_id: str | int | None, line: int = 1) -> ParsedRow:
     if len(fields) == 1 and rules.opening == "turned":
         deck = deck_of_board(fields.get("board")) or deck_of_position(fields.get("position"))
         if deck:
-            return Entry(rules, records.deck_records(deck, rules), deck, None, row_id)
+            return ParsedRow(rules, records.deck_records(deck, rules), deck, None, row_id)
     game = read_json_game(fields, rules, line)
     deal = read_deal(fields["deal"])[0] if fields.get("deal") is not None else None
-    return Entry(game.rules, records.to_record(game.position, game.rules), game.position, deal, row_id)
+    return ParsedRow(game.rules, records.to_record(game.position, game.rules), game.position, deal, row_id)
 
 
-def _from_cells(cells: dict[str, str], rules: Rules, row_id: str | int | None) -> Entry:
+def _from_cells(cells: dict[str, str], rules: Rules, row_id: str | int | None) -> ParsedRow:
     """A sheet may give a game in several columns, as Caddie's own output does. They must agree."""
     sources = []
     for column in ("deal", "code", "board", "position"):

@@ -18,7 +18,7 @@ from ..questions.rating import band, model_wins, rate_record
 from ..questions.solving import best_line
 from ..questions.verifying import confirm_scores
 from .plans import Plan
-from .rows import Entry, Row, read_row
+from .rows import ParsedRow, RawRow, parse_row
 from .tally import Tally
 
 INVALID = 127  # the score of a row that could not be read
@@ -40,7 +40,7 @@ def solve_shard(
     plan: Plan,
     start: int,
     count: int,
-    rows: Sequence[Row] = (),
+    rows: Sequence[RawRow] = (),
     between_steps: Callable[[], object] = lambda: None,
 ) -> Shard:
     """Solves `count` deals from the plan's deal number `start` (from 0). A plan for a list needs its `rows`.
@@ -52,8 +52,8 @@ def solve_shard(
     for offset in range(0, count, step):
         between_steps()
         if plan.first is None:
-            entries = [read_row(row, plan.rules) for row in rows[offset : offset + step]]
-            _solve_entries(shard, plan, start + offset, entries)
+            parsed = [parse_row(row, plan.rules) for row in rows[offset : offset + step]]
+            _solve_rows(shard, plan, start + offset, parsed)
         else:
             _solve_numbers(shard, plan, start + offset, plan.first + (start + offset), min(step, count - offset))
     return shard
@@ -65,50 +65,50 @@ def _solve_numbers(shard: Shard, plan: Plan, start: int, first: DealNumber, coun
     scores = scoring.best_scores(packed, plan.rules, verdict_only=plan.verdict_only)
     _count(shard, plan.rules, scores)
 
-    def entry(index: int) -> Entry:
+    def row_at(index: int) -> ParsedRow:
         record = packed[index * records.RECORD_SIZE : (index + 1) * records.RECORD_SIZE]
-        return Entry(plan.rules, record, decks[index * DECK_SIZE : (index + 1) * DECK_SIZE], str(first + index))
+        return ParsedRow(plan.rules, record, decks[index * DECK_SIZE : (index + 1) * DECK_SIZE], str(first + index))
 
-    _verify(shard, plan, [(entry(index), scores[index]) for index in _sample(plan, start, count)])
+    _verify(shard, plan, [(row_at(index), scores[index]) for index in _sample(plan, start, count)])
     if plan.kind == "find":
         for index in range(count):
-            if scores[index] <= 0 and _has_difficulty(found := entry(index), plan):
+            if scores[index] <= 0 and _has_difficulty(found := row_at(index), plan):
                 shard.scores += scores[index : index + 1]
                 shard.columns["deal"].append(found.deal)
                 _add_extras(shard, plan, found, scores[index])
     else:
         shard.scores += scores
         for index in range(count if plan.include else 0):
-            _add_extras(shard, plan, entry(index), scores[index])
+            _add_extras(shard, plan, row_at(index), scores[index])
 
 
-def _has_difficulty(entry: Entry, plan: Plan) -> bool:
-    return band(model_wins(entry.record, entry.rules), entry.rules) == plan.difficulty
+def _has_difficulty(row: ParsedRow, plan: Plan) -> bool:
+    return band(model_wins(row.record, row.rules), row.rules) == plan.difficulty
 
 
-def _solve_entries(shard: Shard, plan: Plan, start: int, entries: list[Entry]) -> None:
-    scores = np.full(len(entries), INVALID, np.int8)
-    for rules, indices in _by_rules(entries).items():
-        packed = b"".join([entries[index].record for index in indices])
+def _solve_rows(shard: Shard, plan: Plan, start: int, rows: list[ParsedRow]) -> None:
+    scores = np.full(len(rows), INVALID, np.int8)
+    for rules, indices in _by_rules(rows).items():
+        packed = b"".join([rows[index].record for index in indices])
         scores[indices] = solved = scoring.best_scores(packed, rules, verdict_only=plan.verdict_only)
         _count(shard, rules, solved)
     shard.scores += scores.tobytes()
     shard.tally["invalid"] += int(np.count_nonzero(scores == INVALID))
-    shard.columns["deal"] += [entry.deal for entry in entries]
-    shard.columns["id"] += [entry.id for entry in entries]
-    shard.columns["error"] += [entry.error for entry in entries]
-    sample = [index for index in _sample(plan, start, len(entries)) if not entries[index].error]
-    _verify(shard, plan, [(entries[index], int(scores[index])) for index in sample])
-    for entry, score in zip(entries if plan.include else (), scores.tolist(), strict=False):
-        _add_extras(shard, plan, entry, score)
+    shard.columns["deal"] += [row.deal for row in rows]
+    shard.columns["id"] += [row.id for row in rows]
+    shard.columns["error"] += [row.error for row in rows]
+    sample = [index for index in _sample(plan, start, len(rows)) if not rows[index].error]
+    _verify(shard, plan, [(rows[index], int(scores[index])) for index in sample])
+    for row, score in zip(rows if plan.include else (), scores.tolist(), strict=False):
+        _add_extras(shard, plan, row, score)
 
 
-def _by_rules(entries: Sequence[Entry]) -> dict[Rules, list[int]]:
+def _by_rules(rows: Sequence[ParsedRow]) -> dict[Rules, list[int]]:
     """A row may name its own rules."""
     indices = defaultdict(list)
-    for index, entry in enumerate(entries):
-        if not entry.error:
-            indices[entry.rules].append(index)
+    for index, row in enumerate(rows):
+        if not row.error:
+            indices[row.rules].append(index)
     return indices
 
 
@@ -125,13 +125,13 @@ def _sample(plan: Plan, start: int, count: int) -> list[int]:
     return list(np.flatnonzero(np.diff(due)).tolist())
 
 
-def _verify(shard: Shard, plan: Plan, solved: list[tuple[Entry, int]]) -> None:
-    for rules, indices in _by_rules([entry for entry, _ in solved]).items():
+def _verify(shard: Shard, plan: Plan, solved: list[tuple[ParsedRow, int]]) -> None:
+    for rules, indices in _by_rules([row for row, _ in solved]).items():
         positions, scores = [solved[i][0].record for i in indices], [solved[i][1] for i in indices]
         confirm_scores(positions, scores, rules, verdict_only=plan.verdict_only)
-    for entry, score in solved:
+    for row, score in solved:
         if score <= 0:
-            best_line(entry.position(), entry.rules, None if plan.verdict_only else score)
+            best_line(row.position(), row.rules, None if plan.verdict_only else score)
     shard.tally["verified"] += len(solved)
 
 
@@ -139,23 +139,23 @@ def extra_columns(plan: Plan) -> list[str]:
     return [column for name in plan.include for column in (RATING_COLUMNS if name == "rating" else (name,))]
 
 
-def _add_extras(shard: Shard, plan: Plan, entry: Entry, score: int) -> None:
-    extras = {} if entry.error else _extras(plan, entry, score)
+def _add_extras(shard: Shard, plan: Plan, row: ParsedRow, score: int) -> None:
+    extras = {} if row.error else _extras(plan, row, score)
     for column in extra_columns(plan):
         shard.columns[column].append(extras.get(column))
 
 
-def _extras(plan: Plan, entry: Entry, score: int) -> dict[str, Any]:
-    position = entry.position()
+def _extras(plan: Plan, row: ParsedRow, score: int) -> dict[str, Any]:
+    position = row.position()
     extras: dict[str, Any] = {}
     if plan.verdict_only and {"solution", "rating"}.intersection(plan.include):
-        lost, [score] = score > 0, scoring.best_scores(entry.record, entry.rules)
+        lost, [score] = score > 0, scoring.best_scores(row.record, row.rules)
         if lost != (score > 0):
             raise DisagreementError(f"The verdict and the score differ for {position.to_json()}")
     if "solution" in plan.include:
-        extras["solution"] = [move.to_json() for move in best_line(position, entry.rules, score)]
+        extras["solution"] = [move.to_json() for move in best_line(position, row.rules, score)]
     if "rating" in plan.include:
-        rating = rate_record(entry.record, entry.rules, score)
+        rating = rate_record(row.record, row.rules, score)
         extras |= {column: getattr(rating, column) for column in RATING_COLUMNS}
     if "code" in plan.include:
         extras["code"] = codes.encode(position)

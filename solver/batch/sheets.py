@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from ..deals.decks import read_deal
 from ..errors import InputError, UnreadableError, quote
-from .rows import Row
+from .rows import RawRow
 
 _DELIMITERS = ",;\t|"
 _SOURCE_COLUMNS = {"deal", "code", "board", "position"}
@@ -118,11 +118,11 @@ def _as_header(cells: list[str]) -> list[str] | None:
     return names if _sources(names) and not any(map(_is_deal_name, cells)) else None
 
 
-def sheet_rows(lines: Iterator[str], header: Header) -> Iterator[Row]:
+def sheet_rows(lines: Iterator[str], header: Header) -> Iterator[RawRow]:
     (columns, id_column), width = _known_columns(header.names), len(header.names)
     for number, cells in _records(islice(lines, header.line, None), header.line + 1, header.delimiter):
         if cells is None:
-            yield Row(number, "error", "A quote is opened and never properly closed.")
+            yield RawRow(number, "error", "A quote is opened and never properly closed.")
             continue
         if not "".join(cells).strip():
             continue
@@ -131,18 +131,18 @@ def sheet_rows(lines: Iterator[str], header: Header) -> Iterator[Row]:
         fields = {name: cells[index] for name, index in columns.items() if cells[index].strip()}
         overflows = len(cells) > width and "".join(cells[width:]).strip()
         if len(fields) == 1 and fields.get("deal", "").isdecimal() and not overflows:
-            yield Row(number, "name", fields["deal"], row_id)
+            yield RawRow(number, "name", fields["deal"], row_id)
         elif names := _as_header(cells):
             (columns, id_column), width = _known_columns(names), len(names)
         elif overflows:
-            yield Row(number, "error", f"There are {len(cells)} cells, and the header has {width}.", row_id)
+            yield RawRow(number, "error", f"There are {len(cells)} cells, and the header has {width}.", row_id)
         else:
             for name in {"deal", "code"}.intersection(fields):
                 fields[name] = _bare(fields[name])
-            yield Row(number, "cells", fields, row_id)
+            yield RawRow(number, "cells", fields, row_id)
 
 
-def list_rows(lines: Iterator[str], sample: list[str]) -> Iterator[Row]:
+def list_rows(lines: Iterator[str], sample: list[str]) -> Iterator[RawRow]:
     names = [_bare(line) for line in sample]
     filled = [name for name in names if name]
     first_deal = next((index for index, name in enumerate(names) if _is_deal_name(name)), None)
@@ -159,6 +159,6 @@ def list_rows(lines: Iterator[str], sample: list[str]) -> Iterator[Row]:
     for number, line in enumerate(islice(lines, title_lines, None), title_lines + 1):
         name = line if line.isdecimal() else _bare(line)
         if not line.isdecimal() and _CELLS_OR_GROUPS.fullmatch(line):
-            yield Row(number, "error", f"{quote(name)} could be one deal or several. Put one on a line, ungrouped.")
+            yield RawRow(number, "error", f"{quote(name)} could be one deal or several. Put one on a line, ungrouped.")
         elif name and not (name[0] == "#" and name.lstrip("# ")[:1].isalpha()):
-            yield Row(number, "name", name)
+            yield RawRow(number, "name", name)

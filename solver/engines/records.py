@@ -37,7 +37,7 @@ def to_record(position: Position, rules: Rules) -> bytes:
 
 
 def deck_records(decks: bytes, rules: Rules) -> bytes:
-    return dealer.lay_out(decks, rules.opening == "turned", _empty_waste(rules))
+    return dealer.to_records(decks, rules.opening == "turned", _empty_waste(rules))
 
 
 @cache

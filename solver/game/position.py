@@ -102,7 +102,7 @@ def _other_game(heights: list[int], stock: int) -> str | None:
     if len(heights) == 17 and tallest <= 3:
         return "Black Hole"
     if len(heights) == 13 and tallest <= 4:
-        return "All in a Row"
+        return "All in a RawRow"
     if (len(heights) == 28 and tallest <= 1) or (sum(heights) == 28 and stock in (23, 24)):
         return "TriPeaks"
     if 2 * len(DECK) - 2 <= sum(heights) + stock <= 2 * len(DECK) or (len(heights) == 9 and tallest > DEPTH):

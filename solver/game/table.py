@@ -9,7 +9,7 @@ from .cards import Card
 from .position import DRAW, Move, Position
 from .rules import DEFAULT_RULES, Rules
 
-Status = Literal["playing", "won", "over"]
+GameStatus = Literal["playing", "won", "over"]
 
 
 def stock_order_required(purpose: str) -> InputError:
@@ -36,7 +36,7 @@ class Table:
     def cards_left(self) -> int:
         return sum(map(len, self.columns))
 
-    def status(self) -> Status:
+    def status(self) -> GameStatus:
         if not self.cards_left:
             return "won"
         return "playing" if self.legal_moves() else "over"

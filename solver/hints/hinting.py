@@ -9,7 +9,7 @@ from ..engines.kernels import expectimax
 from ..errors import TooLargeError
 from ..game.position import Move, Position
 from ..game.rules import Rules, choose
-from ..game.table import Game, Status, Table
+from ..game.table import Game, GameStatus, Table
 from ..machine import free_memory, usable_cores
 from . import estimating, fair
 from .estimating import Floats, Scores
@@ -49,7 +49,7 @@ class Option:
 
 @dataclass(frozen=True, slots=True)
 class Hint:
-    status: Status
+    status: GameStatus
     best: Move | None
     options: tuple[Option, ...]
     exact: bool

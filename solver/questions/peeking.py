@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from ..engines.records import to_record
 from ..engines.scoring import position_scores, unpack_score
 from ..game.position import Move
-from ..game.table import Game, Status, Table
+from ..game.table import Game, GameStatus, Table
 from ..hints.reasons import explain
 
 
@@ -20,7 +20,7 @@ class PeekOption:
 
 @dataclass(frozen=True, slots=True)
 class Peek:
-    status: Status
+    status: GameStatus
     best: Move | None
     options: tuple[PeekOption, ...]
     exact: bool = True

@@ -10,7 +10,7 @@ from hypothesis import assume, given
 
 from caddie.solver import InputError, Position, read_game, solve, verify
 from caddie.solver.batch.files import read_rows
-from caddie.solver.batch.rows import read_row
+from caddie.solver.batch.rows import parse_row
 from caddie.solver.formats.board import write_board
 from caddie.solver.formats.moves import read_moves, write_moves
 from caddie.solver.formats.position_json import write_solvitaire
@@ -127,7 +127,7 @@ TRANSPOSED = [" ".join(row) for row in zip(*map(str.split, COLUMNS), strict=True
         (BOARD_1 * 2, "invalid_board", "second board"),
         (lines(TALON, "Foundations: -", *COLUMNS), "empty_waste", "draw-first"),
         (lines("Foundations: AS", *["2H 3H 4H"] * 17), "other_game", "Black Hole"),
-        (lines("Foundations: -", *["2H 3H 4H 5H"] * 13), "other_game", "All in a Row"),
+        (lines("Foundations: -", *["2H 3H 4H 5H"] * 13), "other_game", "All in a RawRow"),
         (lines(TALON, WASTE, *["2H 3H 4H 5H 6H 7H 8H"] * 9), "other_game", "Double Golf"),
         (lines(TALON, WASTE, *["2H"] * 28), "other_game", "TriPeaks"),
         ('<kpat-game game-type="klondike" deal-number="2"/>', "other_game", "klondike"),
@@ -206,7 +206,7 @@ def test_fuzzed_text_is_read_or_refused_cleanly():
             text = text[:start] + chance.choice(["", *noise]) + text[start + chance.choice([0, 1, 2, 4, 30]) :]
         try:
             for row in read_rows(io.BytesIO(text.encode(errors="surrogatepass"))):
-                entry = read_row(row, DEFAULT_RULES)
+                entry = parse_row(row, DEFAULT_RULES)
                 assert entry.error or len(entry.record) == 53
         except InputError:
             pass

@@ -17,8 +17,8 @@ import pytest
 from prometheus_client.parser import text_string_to_metric_families
 from redis import Redis, RedisError
 
+from caddie.cli.all_in_one import find_redis
 from caddie.cli.client import Client
-from caddie.cli.service import find_redis
 
 CADDIE = [sys.executable, "-m", "caddie.cli"]
 _ports = count(20000 + 1000 * int(os.environ.get("PYTEST_XDIST_WORKER", "gw0")[2:]))

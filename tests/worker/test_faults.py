@@ -126,7 +126,7 @@ def test_a_connection_is_cut(fleet, api):
     worker = fleet.start_worker(2, CADDIE_REDIS_URL=f"redis://127.0.0.1:{proxy.port}/0")
     job = under_way(api, api.client.submit(**REQUEST))
     proxy.cut()
-    eventually(lambda: "sweep failed" in worker.log.read_text())
+    eventually(lambda: "patrol failed" in worker.log.read_text())
     proxy.open = True
     assert_unharmed(api, job)
     proxy.close()

@@ -10,7 +10,7 @@ from caddie.solver.batch.plans import read_plan
 from caddie.solver.batch.shards import solve_shard
 from caddie.worker import limits
 from caddie.worker.broker import QUEUE
-from caddie.worker.jobs import Jobs
+from caddie.worker.desk import Desk
 from caddie.worker.ledger import Claim, Ledger, job_key
 from caddie.worker.settings import Settings
 from caddie.worker.spool import Spool
@@ -20,70 +20,70 @@ from tests.support.services import eventually
 
 
 @pytest.fixture
-def jobs(fleet):
+def desk(fleet):
     fleet.start_redis()
-    return Jobs(Ledger(fleet.redis_url), Settings())
+    return Desk(Ledger(fleet.redis_url), Settings())
 
 
-def submit(jobs, request):
+def submit(desk, request):
     with closing(Spool()) as spool:
-        return jobs.submit("-", read_plan(request), request.get("keep", "rows"), spool, None)
+        return desk.submit("-", read_plan(request), request.get("keep", "rows"), spool, None)
 
 
-def test_a_shard_counts_once_whoever_commits_it(jobs):
-    job = submit(jobs, deals(2000))
+def test_a_shard_counts_once_whoever_commits_it(desk):
+    job = submit(desk, deals(2000))
     claim = Claim(job.id, 1, "first")
-    work = jobs.ledger.begin(claim)
-    assert jobs.ledger.begin(Claim(job.id, 1, "duplicate")) is None
+    work = desk.ledger.begin(claim)
+    assert desk.ledger.begin(Claim(job.id, 1, "duplicate")) is None
     shard = solve_shard(work.plan, work.start, work.count)
     for token in "late", "first":
-        jobs.ledger.commit(Claim(job.id, 1, token), work.count, shard, 0.1)
-    job = jobs.get("-", job.id)
+        desk.ledger.commit(Claim(job.id, 1, token), work.count, shard, 0.1)
+    job = desk.get("-", job.id)
     assert (job.to_json()["summary"]["deals"], job.ready_rows) == (1000, 0)
-    assert not jobs.ledger.renew(claim)
-    assert jobs.ledger.redis.hstrlen(job_key(job.id, "results"), "1") == 1004
+    assert not desk.ledger.renew(claim)
+    assert desk.ledger.redis.hstrlen(job_key(job.id, "results"), "1") == 1004
 
 
-def test_cancelling_ends_a_lease(jobs):
-    claim = Claim(submit(jobs, deals(10)).id, 0, "token")
-    jobs.ledger.begin(claim)
-    assert jobs.ledger.renew(claim)
-    jobs.change("-", claim.id, "cancel")
-    assert not jobs.ledger.renew(claim)
+def test_cancelling_ends_a_lease(desk):
+    claim = Claim(submit(desk, deals(10)).id, 0, "token")
+    desk.ledger.begin(claim)
+    assert desk.ledger.renew(claim)
+    desk.change("-", claim.id, "cancel")
+    assert not desk.ledger.renew(claim)
 
 
-def test_the_broker_holds_only_a_window(jobs):
-    submit(jobs, deals(10**12, keep="summary"))
-    jobs.ledger.sweep("worker", 10, joining=True)
-    assert jobs.ledger.redis.llen(QUEUE) == 20
+def test_the_broker_holds_only_a_window(desk):
+    submit(desk, deals(10**12, keep="summary"))
+    desk.ledger.patrol("worker", 10, joining=True)
+    assert desk.ledger.redis.llen(QUEUE) == 20
 
 
-def test_lost_leases_are_not_crashes(jobs, monkeypatch):
+def test_lost_leases_are_not_crashes(desk, monkeypatch):
     monkeypatch.setattr(limits, "LEASE_SECONDS", 0)
-    job = submit(jobs, deals(10))
+    job = submit(desk, deals(10))
     for _ in range(limits.MOST_LOST_LEASES):
-        assert jobs.ledger.begin(Claim(job.id, 0, "token"))
-        jobs.ledger.sweep("worker", 1, joining=True)
-    assert jobs.get("-", job.id).to_json()["error"] == "Shard 0 lost its worker 10 times."
+        assert desk.ledger.begin(Claim(job.id, 0, "token"))
+        desk.ledger.patrol("worker", 1, joining=True)
+    assert desk.get("-", job.id).to_json()["error"] == "Shard 0 lost its worker 10 times."
 
 
-def test_a_disagreement_fails_the_job_at_once(jobs):
-    claim = Claim(submit(jobs, deals(10)).id, 0, "token")
-    jobs.ledger.begin(claim)
-    jobs.ledger.report_crash(claim, "they differ", disagreement=True)
-    assert jobs.get("-", claim.id).state == "failed"
-    assert jobs.ledger.redis.hget("caddie:metrics", "disagreements") == b"1"
+def test_a_disagreement_fails_the_job_at_once(desk):
+    claim = Claim(submit(desk, deals(10)).id, 0, "token")
+    desk.ledger.begin(claim)
+    desk.ledger.report_crash(claim, "they differ", disagreement=True)
+    assert desk.get("-", claim.id).state == "failed"
+    assert desk.ledger.redis.hget("caddie:metrics", "disagreements") == b"1"
 
 
-def test_messages_are_json_and_carry_their_format(jobs):
-    job = submit(jobs, deals(10))
-    message = json.loads(jobs.ledger.redis.lindex(QUEUE, 0))
+def test_messages_are_json_and_carry_their_format(desk):
+    job = submit(desk, deals(10))
+    message = json.loads(desk.ledger.redis.lindex(QUEUE, 0))
     assert (message["content-type"], json.loads(base64.b64decode(message["body"]))[0]) == (
         "application/json",
         [1, job.id, 0],
     )
-    run_shard(jobs.ledger, 2, Claim(job.id, 0, "token"))
-    assert jobs.get("-", job.id).state == "queued"
+    run_shard(desk.ledger, 2, Claim(job.id, 0, "token"))
+    assert desk.get("-", job.id).state == "queued"
 
 
 def test_jobs_stored_in_format_1_open_and_finish(fleet):

@@ -110,7 +110,7 @@ def shuffle(first, Py_ssize_t count, bint microsoft):
     return bytes(decks)
 
 
-def lay_out(bytes decks, bint turned, uint8_t empty_waste):
+def to_records(bytes decks, bint turned, uint8_t empty_waste):
     """A record for each deck. Unless a card is `turned`, the waste's top is `empty_waste`."""
     cdef Py_ssize_t count = len(decks) // DECK, n
     records = bytearray(count * sizeof(Record))

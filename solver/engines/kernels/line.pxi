@@ -4,7 +4,7 @@ cdef enum:
     TABLEAUX = 279936  # 6^7
 
 cdef struct Trace:
-    const Layout* layout
+    const Masks* masks
     const Tableaux* start  # of the turn being traced
     int turn_rank
     bint when_stuck
@@ -19,13 +19,13 @@ cdef bint may_stop_on(const Trace* trace, int rank) noexcept nogil:
     cdef int column
     if trace.when_stuck:
         for column in range(COLUMNS):
-            if trace.layout.takes[rank][trace.layout.ranks[column][trace.heights[column]]]:
+            if trace.masks.takes[rank][trace.masks.ranks[column][trace.heights[column]]]:
                 return False
     return True
 
 
 cdef inline bint leads_to(const Trace* trace, int rank, int following) noexcept nogil:
-    return may_stop_on(trace, rank) if following == NO_CARD else trace.layout.takes[rank][following] != 0
+    return may_stop_on(trace, rank) if following == NO_CARD else trace.masks.takes[rank][following] != 0
 
 
 cdef bint undo_run(Trace* trace, int following) noexcept nogil:
@@ -38,10 +38,10 @@ cdef bint undo_run(Trace* trace, int following) noexcept nogil:
     if trace.dead_ends[tableau] >> following & 1:
         return False
     for column in range(COLUMNS):
-        rank = trace.layout.ranks[column][trace.heights[column] + 1]
+        rank = trace.masks.ranks[column][trace.heights[column] + 1]
         if rank != NO_CARD and leads_to(trace, rank, following):
             trace.heights[column] += 1
-            trace.moves[trace.length] = trace.layout.origins[column]
+            trace.moves[trace.length] = trace.masks.origins[column]
             trace.length += 1
             if undo_run(trace, rank):
                 return True
@@ -75,7 +75,7 @@ cdef void trace_line(Trace* trace, const Tableaux* starts, int turns, int cards)
     find_member(&starts[turns], cards, trace.heights)
     for turn in range(turns - 1, -1, -1):
         trace.start = &starts[turn]
-        trace.turn_rank = trace.layout.turn_ranks[turn]
+        trace.turn_rank = trace.masks.turn_ranks[turn]
         memset(trace.dead_ends, 0, sizeof(trace.dead_ends))
         undo_run(trace, NO_CARD)
         if turn:

@@ -18,7 +18,7 @@ from posix.stdlib cimport posix_memalign
 
 include "record.pxi"
 include "tableaux.pxi"
-include "layout.pxi"
+include "masks.pxi"
 include "turns.pxi"
 include "line.pxi"
 
@@ -30,7 +30,7 @@ cdef enum:
     REVERSE_COST = 2  # of a reversed turn, against a forward one on as many blocks
 
 cdef struct Workspace:
-    Layout layout
+    Masks masks
     Runs runs
     Tableaux reached
     Tableaux beam
@@ -42,27 +42,27 @@ cdef struct Workspace:
 
 cdef inline bint advance(Workspace* w) noexcept nogil:
     """Plays the next turn on `reached`, and says whether it can clear the table."""
-    play_turn(&w.layout, &w.runs, w.turn, &w.reached, &w.reached, w.when_stuck)
+    play_turn(&w.masks, &w.runs, w.turn, &w.reached, &w.reached, w.when_stuck)
     w.turn += 1
     return holds_cleared_table(&w.reached)
 
 
 cdef inline int winning_score(const Workspace* w, int turns) noexcept nogil:
-    return turns - w.layout.turns
+    return turns - w.masks.turns
 
 
 cdef int beam_score(Workspace* w) noexcept nogil:
     """The result of some real line that goes on from `reached`."""
     cdef const Tableaux* source = &w.reached
-    cdef int cards = fewest_cards(source, w.layout.cards), turn, slack = BEAM_SLACK
-    for turn in range(w.turn, w.layout.turns):
+    cdef int cards = fewest_cards(source, w.masks.cards), turn, slack = BEAM_SLACK
+    for turn in range(w.turn, w.masks.turns):
         slack = min(slack + 1, BEAM_SLACK)
         keep_leaders(source, &w.beam, cards + slack)
         source = &w.beam
         while w.beam.size > BEAM_WIDTH and slack:
             slack -= 1
             keep_leaders(source, &w.beam, cards + slack)
-        play_turn(&w.layout, &w.runs, turn, source, &w.beam, False)
+        play_turn(&w.masks, &w.runs, turn, source, &w.beam, False)
         cards = fewest_cards(source, cards)
         if cards == 0:
             return winning_score(w, turn + 1)
@@ -72,12 +72,12 @@ cdef int beam_score(Workspace* w) noexcept nogil:
 cdef int improve_on(Workspace* w, int known, bint verdict_only) noexcept nogil:
     """The best score, given that `known` can be reached or that only a better score matters."""
     cdef Tableaux* finishing = w.by_turn  # those that beat `known` if they begin that turn
-    cdef int end = w.layout.turns + min(known - 1, 0), earliest = end
+    cdef int end = w.masks.turns + min(known - 1, 0), earliest = end
     fill_up_to(&finishing[end], max(known - 1, 0))
     while w.turn < earliest:
         if w.reached.size > finishing[earliest].size * REVERSE_COST:
             earliest -= 1
-            reverse_turn(&w.layout, &w.runs, earliest, &finishing[earliest + 1], &finishing[earliest])
+            reverse_turn(&w.masks, &w.runs, earliest, &finishing[earliest + 1], &finishing[earliest])
         elif advance(w):
             return winning_score(w, w.turn)
     if not intersect(&w.reached, &finishing[w.turn]):
@@ -93,15 +93,15 @@ cdef int improve_on(Workspace* w, int known, bint verdict_only) noexcept nogil:
 
 cdef int best_score(Workspace* w, const Record* record, bint verdict_only) noexcept nogil:
     """With `verdict_only`, the score is right only as to whether it is a win."""
-    lay_out(&w.layout, record)
-    fill_with_one(&w.reached, w.layout.heights)
+    make_masks(&w.masks, record)
+    fill_with_one(&w.reached, w.masks.heights)
     w.turn = 0
     # Forced plays keep the sets small, so under when-stuck the forward search goes all the way.
-    while w.turn < w.layout.turns and (w.when_stuck or w.reached.size <= BEAM_START):
+    while w.turn < w.masks.turns and (w.when_stuck or w.reached.size <= BEAM_START):
         if advance(w):
             return winning_score(w, w.turn)
-    if w.turn == w.layout.turns:
-        return fewest_cards(&w.reached, w.layout.cards)
+    if w.turn == w.masks.turns:
+        return fewest_cards(&w.reached, w.masks.cards)
     cdef int known = beam_score(w)
     if verdict_only:
         return known if known <= 0 else improve_on(w, 1, True)
@@ -110,17 +110,17 @@ cdef int best_score(Workspace* w, const Record* record, bint verdict_only) noexc
 
 cdef void best_line(Workspace* w, const Record* record) noexcept nogil:
     """Searches forwards alone, and so finds the first turn that reaches the fewest cards."""
-    lay_out(&w.layout, record)
-    fill_with_one(&w.by_turn[0], w.layout.heights)
-    cdef int best = w.layout.cards, turns = 0, turn, cards
-    for turn in range(w.layout.turns):
+    make_masks(&w.masks, record)
+    fill_with_one(&w.by_turn[0], w.masks.heights)
+    cdef int best = w.masks.cards, turns = 0, turn, cards
+    for turn in range(w.masks.turns):
         if best == 0:
             break
-        play_turn(&w.layout, &w.runs, turn, &w.by_turn[turn], &w.by_turn[turn + 1], w.when_stuck)
+        play_turn(&w.masks, &w.runs, turn, &w.by_turn[turn], &w.by_turn[turn + 1], w.when_stuck)
         cards = fewest_cards(&w.by_turn[turn + 1], best)
         if cards < best:
             best, turns = cards, turn + 1
-    w.trace.layout = &w.layout
+    w.trace.masks = &w.masks
     w.trace.when_stuck = w.when_stuck
     trace_line(&w.trace, w.by_turn, turns, best)
 
@@ -139,7 +139,7 @@ cdef class Searcher:
         free(self.workspace)
 
     def set_rules(self, bint wrap, bint dead_king, bint when_stuck):
-        set_rules(&self.workspace.layout, wrap, dead_king)
+        set_rules(&self.workspace.masks, wrap, dead_king)
         self.workspace.when_stuck = when_stuck
 
     @property

@@ -62,7 +62,7 @@ cdef inline Block stuck_members(
 
 
 cdef inline Block visit(
-    const Layout* layout, const Turn* turn, Runs* runs, uint64_t* pending,
+    const Masks* masks, const Turn* turn, Runs* runs, uint64_t* pending,
     size_t block, Block members, Mode mode,
 ) noexcept nogil:
     """Follows runs through one block, hands on those that leave it, and returns where runs end in it."""
@@ -79,7 +79,7 @@ cdef inline Block visit(
 
     for column in range(OUTER):
         heights[column] = place.heights[column]
-        outer[column] = layout.links_at[direction][column][heights[column]]
+        outer[column] = masks.links_at[direction][column][heights[column]]
         waiting[column] = runs.waiting[block][column]
         runs.waiting[block][column] = spread(0)
 
@@ -116,23 +116,23 @@ cdef inline Block visit(
     return members
 
 
-cdef inline void prepare_turn(const Layout* layout, Turn* turn, int rank, Direction direction) noexcept nogil:
+cdef inline void prepare_turn(const Masks* masks, Turn* turn, int rank, Direction direction) noexcept nogil:
     cdef int column, height
-    memcpy(turn.links, layout.inner_links[direction], sizeof(turn.links))
+    memcpy(turn.links, masks.inner_links[direction], sizeof(turn.links))
     for column in range(INNER):
-        turn.playable[column] = layout.playable[rank][column]
-        turn.starts[column] = turn.playable[column] if direction == DOWN else layout.returnable[column]
+        turn.playable[column] = masks.playable[rank][column]
+        turn.starts[column] = turn.playable[column] if direction == DOWN else masks.returnable[column]
     for column in range(OUTER):
         for height in range(HEIGHTS):
-            turn.outer_playable[column][height] = layout.takes[rank][layout.ranks[INNER + column][height]]
+            turn.outer_playable[column][height] = masks.takes[rank][masks.ranks[INNER + column][height]]
             turn.outer_starts[column][height] = (
                 turn.outer_playable[column][height] if direction == DOWN
-                else all_if(height < layout.heights[INNER + column])
+                else all_if(height < masks.heights[INNER + column])
             )
 
 
 cdef inline void take_turn(
-    const Layout* layout, Runs* runs, int number, const Tableaux* before, Tableaux* after, Mode mode
+    const Masks* masks, Runs* runs, int number, const Tableaux* before, Tableaux* after, Mode mode
 ) noexcept nogil:
     """`before` and `after` may be the same set."""
     cdef Turn turn
@@ -141,7 +141,7 @@ cdef inline void take_turn(
     cdef size_t step, row, i, block
     cdef int visits = 0, size = 0
     cdef Block members
-    prepare_turn(layout, &turn, layout.turn_ranks[number], UP if mode == PLAY_REVERSE else DOWN)
+    prepare_turn(masks, &turn, masks.turn_ranks[number], UP if mode == PLAY_REVERSE else DOWN)
     memcpy(pending, before.present, sizeof(pending))
     for step in range(ROWS):
         row = step if mode == PLAY_REVERSE else ROWS - 1 - step
@@ -154,7 +154,7 @@ cdef inline void take_turn(
             bits &= bits - 1
             block = row * ROW + i
             members = before.blocks[block] & spread(all_if(present >> i & 1))
-            members = visit(layout, &turn, runs, pending, block, members, mode)
+            members = visit(masks, &turn, runs, pending, block, members, mode)
             after.blocks[block] = members
             if mode != PLAY:
                 kept |= <uint64_t>occupied(members) << i
@@ -165,15 +165,15 @@ cdef inline void take_turn(
 
 
 cdef void play_turn(
-    const Layout* layout, Runs* runs, int number, const Tableaux* before, Tableaux* after, bint when_stuck
+    const Masks* masks, Runs* runs, int number, const Tableaux* before, Tableaux* after, bint when_stuck
 ) noexcept nogil:
     if when_stuck:
-        take_turn(layout, runs, number, before, after, PLAY_OUT)
+        take_turn(masks, runs, number, before, after, PLAY_OUT)
     else:
-        take_turn(layout, runs, number, before, after, PLAY)
+        take_turn(masks, runs, number, before, after, PLAY)
 
 
 cdef void reverse_turn(
-    const Layout* layout, Runs* runs, int number, const Tableaux* later, Tableaux* earlier
+    const Masks* masks, Runs* runs, int number, const Tableaux* later, Tableaux* earlier
 ) noexcept nogil:
-    take_turn(layout, runs, number, later, earlier, PLAY_REVERSE)
+    take_turn(masks, runs, number, later, earlier, PLAY_REVERSE)

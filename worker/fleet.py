@@ -11,7 +11,7 @@ from .limits import WORKER_SILENCE_SECONDS
 
 
 @dataclass(frozen=True)
-class Status:
+class Fleet:
     workers: int
     slots: int
     busy_slots: int
@@ -20,10 +20,10 @@ class Status:
     unfinished_shards: int
     deals_per_second: float
     jobs: dict[str, int]
-    counters: dict[str, int]  # since Redis was first used: what commit, crash and sweep have counted
+    counters: dict[str, int]  # since Redis was first used: what commit, crash and patrol have counted
 
 
-def read_status(ledger: Ledger) -> Status:
+def read_fleet(ledger: Ledger) -> Fleet:
     clock: Any = ledger.redis.time()
     now = clock[0] * 1000 + clock[1] // 1000
     pipeline = ledger.redis.pipeline(transaction=False)  # a full Redis refuses transactions
@@ -41,7 +41,7 @@ def read_status(ledger: Ledger) -> Status:
     shards = [json.loads(shard) for shards in pipeline.execute() for shard in shards]
     waiting = [shard["waiting_since"] for shard in shards if "token" not in shard]
     workers = [w for w in map(json.loads, heartbeats) if now - w["seen"] <= 1000 * WORKER_SILENCE_SECONDS]
-    return Status(
+    return Fleet(
         workers=len(workers),
         slots=sum(worker["slots"] for worker in workers),
         busy_slots=sum(shard.get("deadline", 0) > now for shard in shards),

@@ -76,7 +76,7 @@ def _base_url(address: str, port: int) -> str:
     return f"http://{'127.0.0.1' if host.is_unspecified else host}:{port}"
 
 
-def run_service(settings: ApiSettings, address: str, port: int, processes: int, slots: int, data: Path) -> None:
+def run_all(settings: ApiSettings, address: str, port: int, processes: int, slots: int, data: Path) -> None:
     configure_logging(settings, tuple(settings.scopes_by_key))
     supervisor, url = Supervisor(), _base_url(address, port)
     redis_url = settings.redis_url.get_secret_value() if settings.redis_url else ""

@@ -36,11 +36,11 @@ def serve(host: str, port: int, processes: int, allow_keyless: bool, workers: in
     """Run the API, a worker and, unless CADDIE_REDIS_URL is set, a private Redis."""
     from caddie.solver.machine import usable_cores
 
-    from .service import run_service
+    from .all_in_one import run_all
 
     settings, address = _prepare(host, port, allow_keyless)
     data = data or Path(os.environ.get("XDG_DATA_HOME") or Path.home() / ".local/share", "caddie")
-    run_service(settings, address, port, processes, usable_cores() if workers is None else workers, data)
+    run_all(settings, address, port, processes, usable_cores() if workers is None else workers, data)
 
 
 @click.command()

@@ -46,7 +46,7 @@ def _check_size(plan: Plan, total: int, keep: str) -> None:
         raise InputError("invalid_option", "A find job's rows are its point, so it must keep them.", "keep")
 
 
-class Jobs:
+class Desk:
     """An `owner` stands for an API key. Nobody sees another's jobs."""
 
     def __init__(self, ledger: Ledger, settings: Settings) -> None:
