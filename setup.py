@@ -21,12 +21,12 @@ SANITIZE = ["-fsanitize=address,undefined", "-fno-sanitize-recover=all", "-fno-w
 CHECKS = SANITIZE if os.environ.get("CADDIE_SANITIZE") else []
 
 
-def extension(name: str, source: Path, flags: list[str]) -> Extension:
+def extension(name: str, source: Path, flags: list[str], depends: list[Path]) -> Extension:
     return Extension(
         f"caddie.solver.engines.kernels.{name}",
         [str(source)],
         include_dirs=[str(KERNELS)],
-        depends=[str(header) for header in KERNELS.glob("*.h")],
+        depends=list(map(str, [*depends, *KERNELS.glob("*.h")])),
         # Inlining lets a constant argument, such as a direction, specialise a whole loop.
         define_macros=[("CYTHON_INLINE", "inline __attribute__((always_inline))")],
         extra_compile_args=["-O3", "-g0", "-fno-wrapv", "-Wno-psabi", *flags, *CHECKS],
@@ -34,22 +34,25 @@ def extension(name: str, source: Path, flags: list[str]) -> Extension:
     )
 
 
-def variant(kernel: str, instruction_set: str) -> Extension:
-    """Cython names a module after its file, so each variant gets a one-line file."""
-    source = Path("build/variants", f"{kernel}_{instruction_set}.pyx")
-    if not source.exists():
-        source.parent.mkdir(parents=True, exist_ok=True)
-        source.write_text(f'include "{kernel}.pyx"\n')
-    return extension(source.stem, source, INSTRUCTION_SETS[instruction_set])
+def variant(kernel: str, source: Path, instruction_set: str) -> Extension:
+    """The same C under another module's name, so that Cython translates each kernel once."""
+    name = f"{kernel}_{instruction_set}"
+    renamed = source.with_stem(name)
+    if not renamed.exists():
+        renamed.write_text(f'#define PyInit_{kernel} PyInit_{name}\n#include "{source.name}"\n')
+    return extension(name, renamed, INSTRUCTION_SETS[instruction_set], [source])
 
 
-setup(
-    ext_modules=cythonize(
-        [extension(name, KERNELS / f"{name}.pyx", []) for name in SCALAR]
-        + [variant(kernel, name) for kernel in VECTORISED for name in INSTRUCTION_SETS],
-        build_dir="build/cython",
-        include_path=[str(KERNELS)],
-        compiler_directives={"language_level": 3, "cdivision": True},
-    ),
-    options={"build_ext": {"parallel": os.cpu_count()}},
+translated = cythonize(
+    [extension(name, KERNELS / f"{name}.pyx", [], []) for name in VECTORISED + SCALAR],
+    build_dir="build/cython",
+    include_path=[str(KERNELS)],
+    # The last two leave out Python conveniences that would be most of the C.
+    compiler_directives={"language_level": 3, "cdivision": True, "binding": False, "auto_pickle": False},
 )
+variants = [
+    variant(kernel, Path(module.sources[0]), instruction_set)
+    for kernel, module in zip(VECTORISED, translated, strict=False)
+    for instruction_set in INSTRUCTION_SETS
+]
+setup(ext_modules=variants + translated[len(VECTORISED) :], options={"build_ext": {"parallel": os.cpu_count()}})

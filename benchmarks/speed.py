@@ -22,7 +22,7 @@ PEER_FLAGS = {"golf-a": [], "golf-b": ["--queens-on-kings"], "golf-c": ["--queen
 
 def deal_and_solve(kernel: str, rules: Rules, verdict_only: bool, first: int, count: int) -> None:
     searcher = import_module(f"caddie.solver.engines.kernels.search_{kernel}").Searcher()
-    searcher.set_rules(rules.wraps, rules.dead_king, rules.when_stuck)
+    searcher.set_rules(rules)
     searcher.scores(records.deck_records(DealNumber("pysolfc", first).decks(count), rules), verdict_only)
 
 

@@ -1,8 +1,6 @@
 """The bridge to the kernels: positions as the byte records of kernels/record.pxi, and scores back."""
 
-from functools import cache
 
-from ..game.cards import RANKS
 from ..game.position import COLUMNS, DEPTH, MAX_STOCK, TABLE_CARDS, Position
 from ..game.rules import Rules
 from ..game.table import stock_order_required
@@ -38,10 +36,3 @@ def to_record(position: Position, rules: Rules) -> bytes:
 
 def deck_records(decks: bytes, rules: Rules) -> bytes:
     return dealer.to_records(decks, rules.opening == "turned", _empty_waste(rules))
-
-
-@cache
-def fitting_pairs(rules: Rules) -> tuple[tuple[int, int], ...]:
-    """Each (top, rank) where the rank may be played."""
-    pairs = [(top, rank) for top in RANKS for rank in RANKS if rules.fits(rank, top)]
-    return (*pairs, *((OPEN_WASTE, rank) for rank in RANKS))

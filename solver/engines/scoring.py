@@ -16,7 +16,7 @@ def searcher(rules: Rules) -> "search.Searcher":
     if not hasattr(_per_thread, "searcher"):
         _per_thread.searcher = search.Searcher()
     found: search.Searcher = _per_thread.searcher
-    found.set_rules(rules.wraps, rules.dead_king, rules.when_stuck)
+    found.set_rules(rules)
     return found
 
 
@@ -26,7 +26,7 @@ def best_scores(records: bytes, rules: Rules, *, verdict_only: bool = False) -> 
 
 
 def independent_scores(records: bytes, rules: Rules) -> memoryview:
-    return memoryview(sweep.scores(records, rules.wraps, rules.dead_king, rules.when_stuck)).cast("b")
+    return memoryview(sweep.scores(records, rules)).cast("b")
 
 
 def position_scores(positions: Iterable[Position], rules: Rules) -> memoryview:

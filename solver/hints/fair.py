@@ -90,8 +90,7 @@ def _move_values(
     kernel = expectimax.Expectimax(
         record.ljust(records.RECORD_SIZE, b"\0"),
         build_tables(groups, view.stock, expectimax.LANE_COUNT),
-        records.fitting_pairs(view.rules),
-        view.rules.when_stuck,
+        view.rules,
         count_cleared,
         threads,
     )

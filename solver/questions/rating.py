@@ -37,7 +37,7 @@ class Rating:
 
 
 def model_wins(record: bytes, rules: Rules) -> int:
-    return player.count_wins(record, records.fitting_pairs(rules), rules.when_stuck, GAMES)
+    return player.count_wins(record, rules, GAMES)
 
 
 def band(wins: int, rules: Rules) -> str:
@@ -47,7 +47,7 @@ def band(wins: int, rules: Rules) -> str:
 def _critical_moves(record: bytes, rules: Rules) -> int:
     """The moves of the best line at which some other legal move loses."""
     line = scoring.searcher(rules).line(record)
-    slips, indices = player.slips(record, line, records.fitting_pairs(rules), rules.when_stuck)
+    slips, indices = player.slips(record, line, rules)
     lost = scoring.best_scores(slips, rules, verdict_only=True)
     return len({index for index, is_lost in zip(indices, lost, strict=True) if is_lost})
 

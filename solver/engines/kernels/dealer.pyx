@@ -9,7 +9,6 @@ from libc.string cimport memcpy
 include "record.pxi"
 
 cdef enum:
-    DECK = 52
     TABLE = COLUMNS * DEPTH
     FIRST_TWISTER_DEAL = 32000  # as in PySolFC itself; pysol-cards switches one deal later
     TWISTER_WORDS = 624

@@ -1,4 +1,4 @@
-from collections.abc import Iterable
+from caddie.solver.game.rules import Rules
 
 from ...hints.draws import DrawTables
 
@@ -11,8 +11,7 @@ class Expectimax:
         self,
         record: bytes,
         tables: DrawTables,
-        takes: Iterable[tuple[int, int]],
-        when_stuck: bool,
+        rules: Rules,
         count_cleared: bool,
         most_walkers: int,
     ) -> None: ...

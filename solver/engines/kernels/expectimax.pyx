@@ -188,7 +188,7 @@ cdef inline void value_draws(Walker* w, bint when_stuck) noexcept nogil:
             add_lane_draws(w, drawn, LANE_RANKS, when_stuck)
 
 
-cdef void hand_on(Walker* w, bint when_stuck) noexcept nogil:
+cdef void store_plays(Walker* w, bint when_stuck) noexcept nogil:
     """Overwrites the `played` arrays just read with this tableau's own. All are read before any is lost."""
     cdef const Chances* plays[COLUMNS]
     cdef Chances* played[COLUMNS]
@@ -228,7 +228,7 @@ cdef inline void value_tableau(Walker* w, bint when_stuck) noexcept nogil:
     find_best_plays(w)
     value_draws(w, when_stuck)
     if w.cards_cleared:
-        hand_on(w, when_stuck)
+        store_plays(w, when_stuck)
         step_to_next_tableau(w)
 
 
@@ -268,7 +268,7 @@ cdef int load_draws(Walker* w, tables, bytes draws) except -1:
     return 0
 
 
-cdef void share_out(Walker* w, Chances* own_memory, Chances* last_ring) noexcept:
+cdef void assign_arrays(Walker* w, Chances* own_memory, Chances* last_ring) noexcept:
     w.draw = own_memory
     w.partial_draw = w.draw + w.vectors
     w.merged = w.partial_draw + w.vectors
@@ -298,22 +298,26 @@ cdef class Expectimax:
     cdef bytes draws
     cdef bint when_stuck
 
-    def __cinit__(self, bytes record, tables, takes, bint when_stuck, bint count_cleared, int most_walkers):
+    def __cinit__(self, bytes record, tables, given_rules, bint count_cleared, int most_walkers):
         cdef Walker plan
         memset(&plan, 0, sizeof(plan))
         self.tableaux = load_tableau(&plan, one_record(record))
         self.slabs = count_cards(&plan.ranks[LAST_COLUMN][1], DEPTH) + 1
-        self.draws, self.when_stuck = tables.draws.tobytes(), when_stuck
+        cdef Rules rules
+        read_rules(&rules, given_rules)
+        self.draws, self.when_stuck = tables.draws.tobytes(), rules.when_stuck
         load_draws(&plan, tables, self.draws)
-        for top, rank in takes:
-            plan.goes_on[rank] |= 1 << top
+        cdef int top, rank
+        for top in range(RANKS):
+            for rank in range(RANKS):
+                plan.goes_on[rank] |= fits(&rules, rank, top) << top
         plan.count_cleared = count_cleared
         # The first walker must not lap the last, so a slab needs a round for each.
         cdef size_t rounds_per_slab = plan.ring_lengths[LAST_COLUMN] // TABLEAUX_PER_ROUND
         self.walkers = plan.walkers = max(1, min(most_walkers, self.slabs, <int>rounds_per_slab))
-        self.form_team(&plan)
+        self.make_walkers(&plan)
 
-    cdef int form_team(self, Walker* plan) except -1:
+    cdef int make_walkers(self, Walker* plan) except -1:
         cdef size_t shared = plan.ring_lengths[LAST_COLUMN] * plan.vectors
         cdef size_t own = (2 + KING + sum(plan.ring_lengths)) * plan.vectors - shared
         self.size = self.walkers * sizeof(Walker) + (shared + self.walkers * own) * sizeof(Chances)
@@ -326,7 +330,7 @@ cdef class Expectimax:
         cdef int walker
         for walker in range(self.walkers):
             self.team[walker] = plan[0]
-            share_out(&self.team[walker], arrays + shared + walker * own, arrays)
+            assign_arrays(&self.team[walker], arrays + shared + walker * own, arrays)
             start_at_slab(&self.team[walker], walker, self.slabs, self.tableaux // self.slabs)
         return 0
 

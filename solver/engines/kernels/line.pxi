@@ -1,8 +1,5 @@
 # Recovers the moves of a best line from the sets that each turn began with.
 
-cdef enum:
-    TABLEAUX = 279936  # 6^7
-
 cdef struct Trace:
     const Masks* masks
     const Tableaux* start  # of the turn being traced
@@ -12,7 +9,7 @@ cdef struct Trace:
     uint8_t moves[LONGEST_LINE]  # last move first
     int length
     # For each tableau, the ranks that no run of this turn can play there.
-    uint16_t dead_ends[TABLEAUX]
+    uint16_t dead_ends[BLOCKS * BLOCK_MEMBERS]
 
 
 cdef bint may_stop_on(const Trace* trace, int rank) noexcept nogil:
@@ -60,7 +57,7 @@ cdef void find_member(const Tableaux* tableaux, int cards, int* heights) noexcep
         if tableaux.present[block // ROW] >> block % ROW & 1 and occupied(members):
             for column in range(OUTER):
                 heights[INNER + column] = PLACES[block].heights[column]
-            for inner in range(HEIGHTS * HEIGHTS * HEIGHTS):
+            for inner in range(BLOCK_MEMBERS):
                 heights[0] = inner % HEIGHTS
                 heights[1] = inner // HEIGHTS % HEIGHTS
                 heights[2] = inner // (HEIGHTS * HEIGHTS)

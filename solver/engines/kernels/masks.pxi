@@ -2,7 +2,16 @@
 #
 # In either direction a column at a given height has a `last` card, the one that has just moved, and a
 # `next` card, the one that would move next. Going down, `next` is the exposed card and `last` lay on it.
-# Going up they trade places.
+# Going up they trade places. For the column 9 4 5 K at height 2:
+#
+#     height   1   2   3   4
+#     card     9   4  (5) (K)        down: last = 5, next = 4        up: last = 4, next = 5
+
+# The weights of `looseness`, found by timing.
+cdef enum:
+    LOOSE_CARD = 8
+    LOOSE_PAIR = 8  # a card that takes the one under it
+    TIGHT_END = 4   # an ace or a king that has one neighbour
 
 cdef struct OuterLinks:  # of one outer column at one height
     Block to_inner[INNER]                  # where this `last` leads on to that column's `next`
@@ -26,25 +35,22 @@ cdef struct Masks:
     int cards
 
 
-cdef void set_rules(Masks* masks, bint wrap, bint dead_king) noexcept nogil:
-    cdef int top, rank, gap
-    memset(masks.takes, 0, sizeof(masks.takes))
-    for rank in range(ACE, KING + 1):
-        masks.takes[OPEN_WASTE][rank] = all_if(True)
-        for top in range(ACE, KING if dead_king else KING + 1):
-            gap = max(top - rank, rank - top)
-            masks.takes[top][rank] = all_if(gap == 1 or (wrap and gap == KING - ACE))
+cdef void tabulate_rules(Masks* masks, const Rules* rules) noexcept nogil:
+    cdef int top, rank
+    for top in range(RANKS):
+        for rank in range(RANKS):
+            masks.takes[top][rank] = all_if(fits(rules, rank, top))
 
 
 cdef int looseness(const Masks* masks, const uint8_t* column) noexcept nogil:
     """A guess at how many of its heights a column will be seen at. It affects only speed."""
     cdef int score = 0, i, turn
     for i in range(count_cards(column, DEPTH)):
-        score += 8
+        score += LOOSE_CARD
         if i and masks.takes[column[i]][column[i - 1]]:
-            score += 8
+            score += LOOSE_PAIR
         if not masks.takes[ACE][KING] and column[i] in (ACE, KING):
-            score -= 4
+            score -= TIGHT_END
         for turn in range(masks.turns):
             score += masks.takes[masks.turn_ranks[turn]][column[i]] & 1
     return score

@@ -21,16 +21,21 @@ cdef extern from *:
     int lowest_bit "__builtin_ctz"(unsigned int bits) nogil
 
 cdef struct Table:
+    Rules rules
     uint16_t fitting[RANKS]  # by the waste's top: the ranks that go on it
-    uint8_t ranks[COLUMNS][DEPTH + 1]
+    uint8_t ranks[COLUMNS][HEIGHTS]
     int heights[COLUMNS]
     uint64_t random
 
 
-cdef void set_rules(Table* table, takes):
+cdef int set_rules(Table* table, given) except -1:
+    cdef int top, rank
     memset(table, 0, sizeof(Table))
-    for top, rank in takes:
-        table.fitting[top] |= 1 << rank
+    read_rules(&table.rules, given)
+    for top in range(RANKS):
+        for rank in range(RANKS):
+            table.fitting[top] |= fits(&table.rules, rank, top) << rank
+    return 0
 
 
 cdef int deal_out(Table* table, const Record* record) noexcept nogil:
@@ -91,12 +96,12 @@ cdef int choose(Table* table, unsigned int columns, bint may_pass) noexcept nogi
     return best
 
 
-cdef int play_game(Table* table, const Record* record, bint when_stuck) noexcept nogil:
+cdef int play_game(Table* table, const Record* record) noexcept nogil:
     """Returns the cards left."""
     cdef int cards = deal_out(table, record), stock = count_cards(record.stock, MAX_STOCK)
     cdef int top = record.top, drawn = 0, move
     while cards:
-        move = choose(table, playable_columns(table, top), drawn < stock and cards > 1 and not when_stuck)
+        move = choose(table, playable_columns(table, top), drawn < stock and cards > 1 and not table.rules.when_stuck)
         if move != DRAW:
             top = lift(table, move)
             cards -= 1
@@ -108,18 +113,18 @@ cdef int play_game(Table* table, const Record* record, bint when_stuck) noexcept
     return cards
 
 
-def count_wins(bytes record, takes, bint when_stuck, int games):
+def count_wins(bytes record, rules, int games):
     """The position itself is the seed."""
     cdef const Record* position = one_record(record)
     cdef Table table
     cdef int wins = 0, _
-    set_rules(&table, takes)
+    set_rules(&table, rules)
     for rank in record:
         table.random += <uint64_t>rank
         next_random(&table)
     with nogil:
         for _ in range(games):
-            wins += play_game(&table, position, when_stuck) == 0
+            wins += play_game(&table, position) == 0
     return wins
 
 
@@ -134,18 +139,18 @@ cdef void make_move(Record* position, Table* table, int move) noexcept:
         position.columns[move][table.heights[move]] = NO_CARD
 
 
-def slips(bytes record, bytes line, takes, bint when_stuck):
+def slips(bytes record, bytes line, rules):
     """The record after each legal move that leaves a legal `line`, and the index of the move it replaces."""
     cdef Record position = one_record(record)[0], slipped
     cdef Table table, copy
     cdef unsigned int legal
     cdef int move, other
-    set_rules(&table, takes)
+    set_rules(&table, rules)
     deal_out(&table, &position)
     records, indices = [], []
     for index, move in enumerate(line):
         legal = playable_columns(&table, position.top)
-        if position.stock[0] != NO_CARD and not when_stuck:
+        if position.stock[0] != NO_CARD and not table.rules.when_stuck:
             legal |= 1 << DRAW
         for other in range(DRAW + 1):
             if other != move and legal >> other & 1:

@@ -1,27 +1,56 @@
-# A position as the kernels take it. records.py writes the same 53 bytes.
+# What every kernel is given: the rules, and positions as the records that records.py writes.
+#
+#     byte   0 ... 4   5 ... 9   ...   30 ... 34   35      36 ... 52
+#            column 0  column 1        column 6    waste   stock
 
 from libc.stdint cimport uint8_t
+
+cdef extern from *:
+    """
+    #define holds_when_built(condition) _Static_assert(condition, #condition)
+    """
+    void holds_when_built(bint condition) nogil
 
 cdef enum:
     COLUMNS = 7
     DEPTH = 5
-    MAX_STOCK = 17
+    HEIGHTS = DEPTH + 1  # that a column can have
+    DECK = 52
+    MAX_STOCK = DECK - COLUMNS * DEPTH
 
     # Ranks run from 1 to 13, between two stand-ins.
     NO_CARD = 0
     ACE = 1
     KING = 13
-    OPEN_WASTE = 14  # an empty waste that takes any card
-    RANKS = 15
+    OPEN_WASTE = KING + 1  # an empty waste that takes any card
+    RANKS = OPEN_WASTE + 1
 
     # A line is one byte a move: the column played from, or DRAW.
-    DRAW = 7
+    DRAW = COLUMNS
     LONGEST_LINE = COLUMNS * DEPTH + MAX_STOCK
 
 cdef packed struct Record:
     uint8_t columns[COLUMNS][DEPTH]  # bottom card first, then NO_CARD
     uint8_t top                      # of the waste
     uint8_t stock[MAX_STOCK]         # next card first, then NO_CARD
+
+cdef struct Rules:
+    bint wraps
+    bint dead_king
+    bint when_stuck
+
+
+cdef inline int read_rules(Rules* rules, given) except -1:
+    rules.wraps, rules.dead_king, rules.when_stuck = given.wraps, given.dead_king, given.when_stuck
+    return 0
+
+
+cdef inline bint fits(const Rules* rules, int rank, int top) noexcept nogil:
+    """The sweep and the replay each have their own idea of this, so that they can catch a fault in it."""
+    cdef int gap = max(top - rank, rank - top)
+    if not ACE <= rank <= KING or top == NO_CARD or (top == KING and rules.dead_king):
+        return False
+    return top == OPEN_WASTE or gap == 1 or (rules.wraps and gap == KING - ACE)
 
 
 cdef Py_ssize_t count_records(bytes records) except -1:

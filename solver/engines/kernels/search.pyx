@@ -48,6 +48,7 @@ cdef inline bint advance(Workspace* w) noexcept nogil:
 
 
 cdef inline int winning_score(const Workspace* w, int turns) noexcept nogil:
+    """Of a win in that many turns. Each turn not taken is a card left in the stock."""
     return turns - w.masks.turns
 
 
@@ -70,7 +71,18 @@ cdef int beam_score(Workspace* w) noexcept nogil:
 
 
 cdef int improve_on(Workspace* w, int known, bint verdict_only) noexcept nogil:
-    """The best score, given that `known` can be reached or that only a better score matters."""
+    """The best score, given that `known` can be reached or that only a better score matters.
+
+    A better line ends within `end` turns, at a tableau of so many cards. With a stock of 16, so 17 turns:
+
+        known   is                    better is                   end   cards
+          3     three cards left      two or fewer                 17     2
+          1     one card left         any win                      17     0
+          0     a win with no stock   a win with some              16     0
+         -4     a win with four       a win with five or more      12     0
+
+    A verdict passes 1 whatever is known, as only a win would change it.
+    """
     cdef Tableaux* finishing = w.by_turn  # those that beat `known` if they begin that turn
     cdef int end = w.masks.turns + min(known - 1, 0), earliest = end
     fill_up_to(&finishing[end], max(known - 1, 0))
@@ -138,9 +150,11 @@ cdef class Searcher:
     def __dealloc__(self):
         free(self.workspace)
 
-    def set_rules(self, bint wrap, bint dead_king, bint when_stuck):
-        set_rules(&self.workspace.masks, wrap, dead_king)
-        self.workspace.when_stuck = when_stuck
+    def set_rules(self, given):
+        cdef Rules rules
+        read_rules(&rules, given)
+        tabulate_rules(&self.workspace.masks, &rules)
+        self.workspace.when_stuck = rules.when_stuck
 
     @property
     def work(self):

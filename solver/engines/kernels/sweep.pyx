@@ -3,6 +3,11 @@
 It shares no logic with search.pyx and prunes nothing. Every play lowers one height, so visiting tableaux
 in descending order sees each one after all that lead to it. For a tableau and a column, a lane holds the
 set of draw counts (bit k: k cards drawn) at which that tableau can arise by a play from that column.
+
+    arrived by a play with 2 or 5 drawn      0 1 0 0 1 0 0       bit 0 is on the right
+    so a card just drawn can be on top at    1 1 1 1 0 0 0       any later count
+    an exposed card fits stock cards 1, 4    0 0 1 0 0 1 0
+    so it can start a run at                 0 0 1 0 0 0 0
 """
 
 from libc.stdint cimport int8_t, uint32_t
@@ -33,7 +38,8 @@ cdef extern from *:
 
 cdef enum:
     SLOTS = DEPTH + 2  # a column's cards are in slots 1 to 5, pushed up against the top
-    RING_ENTRIES = 55987  # 1 + 6 + ... + 6^6
+    TABLEAUX = HEIGHTS * HEIGHTS * HEIGHTS * HEIGHTS * HEIGHTS * HEIGHTS * HEIGHTS
+    RING_ENTRIES = (TABLEAUX - 1) // (HEIGHTS - 1)  # 1 + 6 + ... + 6^6
 
 cdef struct Slot:
     Lanes fits                     # the draw counts whose waste card takes this card
@@ -46,15 +52,15 @@ cdef struct Sweep:
     Lanes rings[RING_ENTRIES]
 
 
-cdef bint goes_on(int card, int top, bint wrap, bint dead_king) noexcept nogil:
-    if card == NO_CARD or top == NO_CARD or (top == KING and dead_king):
+cdef bint goes_on(int card, int top, const Rules* rules) noexcept nogil:
+    if card == NO_CARD or top == NO_CARD or (top == KING and rules.dead_king):
         return False
     if top == OPEN_WASTE or card == top + 1 or card == top - 1:
         return True
-    return wrap and card + top == ACE + KING and card in (ACE, KING)
+    return rules.wraps and card + top == ACE + KING and card in (ACE, KING)
 
 
-cdef void load_lane(Sweep* sweep, int lane, const Record* record, bint wrap, bint dead_king) noexcept nogil:
+cdef void load_lane(Sweep* sweep, int lane, const Record* record, const Rules* rules) noexcept nogil:
     cdef uint8_t cards[COLUMNS][SLOTS]
     cdef int stock = count_cards(record.stock, MAX_STOCK), c, s, d, t, k, height
     cdef uint32_t draws
@@ -65,14 +71,19 @@ cdef void load_lane(Sweep* sweep, int lane, const Record* record, bint wrap, bin
             cards[c][DEPTH - height + s + 1] = record.columns[c][s]
     for d in range(COLUMNS):
         for t in range(SLOTS):
-            draws = goes_on(cards[d][t], record.top, wrap, dead_king)
+            draws = goes_on(cards[d][t], record.top, rules)
             for k in range(stock):
-                draws |= goes_on(cards[d][t], record.stock[k], wrap, dead_king) << (k + 1)
+                draws |= goes_on(cards[d][t], record.stock[k], rules) << (k + 1)
             SET_LANE(&sweep.slots[d][t].fits, lane, draws)
             for c in range(COLUMNS):
                 for s in range(SLOTS):
-                    draws = -goes_on(cards[d][t], cards[c][s], wrap, dead_king)
+                    draws = -goes_on(cards[d][t], cards[c][s], rules)
                     SET_LANE(&sweep.slots[d][t].follows[c][s], lane, draws)
+
+
+cdef inline Lanes later_counts(Lanes counts) noexcept nogil:
+    """Every bit above the lowest set one. Negating keeps the bits up to that one, and flips those above it."""
+    return counts ^ -counts
 
 
 cdef inline Lanes draws_when_stuck(
@@ -104,14 +115,14 @@ cdef inline void visit_all(Sweep* sweep, bint when_stuck) noexcept nogil:
         heights[c] = DEPTH
         exposed[c] = &sweep.slots[c][DEPTH]
         cursors[c] = ring_starts[c]
-        ring_starts[c + 1] = ring_starts[c] * (DEPTH + 1) + 1
+        ring_starts[c + 1] = ring_starts[c] * HEIGHTS + 1
     while True:
         seen = start
         for c in range(COLUMNS):
             arrived[c] = sweep.rings[cursors[c]]
             seen |= arrived[c]
         sweep.reached[cards_played] |= seen
-        drawn = draws_when_stuck(exposed, heights, arrived, start) if when_stuck else start | (seen ^ -seen)
+        drawn = draws_when_stuck(exposed, heights, arrived, start) if when_stuck else start | later_counts(seen)
         start = NO_DRAWS
         for d in range(COLUMNS):
             played = drawn & exposed[d].fits
@@ -146,8 +157,12 @@ cdef int read_score(const Sweep* sweep, int lane, const Record* record) noexcept
     return draws - count_cards(record.stock, MAX_STOCK)
 
 
-def scores(bytes records, bint wrap, bint dead_king, bint when_stuck):
+def scores(bytes records, given_rules):
     """For each record, a signed byte: the cards left, or on a win the stock left, negated."""
+    holds_when_built(COLUMNS == 7)  # as TABLEAUX has it
+    holds_when_built(MAX_STOCK < 8 * sizeof(uint32_t))  # a bit for each draw count
+    cdef Rules rules
+    read_rules(&rules, given_rules)
     cdef Py_ssize_t count = count_records(records), first = 0
     cdef const Record* record = <const Record*><const char*>records
     results = bytearray(count)
@@ -161,10 +176,10 @@ def scores(bytes records, bint wrap, bint dead_king, bint when_stuck):
         while first < count:
             used = min(LANES, count - first)
             for lane in range(used):
-                load_lane(sweep, lane, &record[first + lane], wrap, dead_king)
+                load_lane(sweep, lane, &record[first + lane], &rules)
             # The rings need no clearing: a sweep ends by handing on nothing from each empty column.
             memset(sweep.reached, 0, sizeof(sweep.reached))
-            if when_stuck:
+            if rules.when_stuck:
                 visit_all(sweep, True)
             else:
                 visit_all(sweep, False)

@@ -7,6 +7,10 @@
 #
 # Blocks are numbered in rows of up to 64 that have the same number of outer cards, fewest first. An outer
 # play always leads to an earlier row, so one pass over the rows follows every run to its end.
+#
+#     outer cards   0   1   2    3    4    5    6        7        ...   10            ...   20
+#     blocks        1   4   10   20   35   56   80       104            146                 1
+#     rows          0   1   2    3    4    5    6, 7     8, 9           15, 16, 17          32
 
 from libc.stdint cimport uint16_t, uint64_t
 from libc.string cimport memset
@@ -23,12 +27,13 @@ cdef extern from "block.h" nogil:
     int count_bits "__builtin_popcountll"(uint64_t bits)
 
 cdef enum:
-    HEIGHTS = DEPTH + 1
     INNER = 3
-    OUTER = 4
+    OUTER = COLUMNS - INNER
+    BLOCK_MEMBERS = HEIGHTS * HEIGHTS * HEIGHTS
+    BLOCKS = HEIGHTS * HEIGHTS * HEIGHTS * HEIGHTS
     INNER_CARDS = INNER * DEPTH
-    ROW = 64
-    ROWS = 33
+    ROW = 64  # the bits of a word of `present`
+    ROWS = 33  # as drawn above; `number_blocks` counts them
     NOWHERE = ROW - 1  # an unused number, for the neighbour beyond the lattice's edge
 
 ctypedef int Direction
@@ -46,41 +51,67 @@ cdef struct Place:
     uint16_t neighbours[2][OUTER]  # by direction
 
 cdef Place PLACES[ROWS * ROW]
-cdef uint16_t BLOCK_NUMBERS[HEIGHTS * HEIGHTS * HEIGHTS * HEIGHTS]
+cdef uint16_t BLOCK_NUMBERS[BLOCKS]  # by the outer heights, read as digits
 cdef int ROW_CARDS[ROWS]
 cdef uint64_t WHOLE_ROW[ROWS]
 cdef Block AT_HEIGHT[INNER][HEIGHTS]
 cdef Block FEWER_CARDS_THAN[INNER_CARDS + 2]
 
 
-cdef void chart_lattice() noexcept:
-    from itertools import product
-    numbers = {}
-    cdef int number = 0, column, cards
-    cdef Block member
-    for heights in sorted(product(range(HEIGHTS), repeat=OUTER), key=sum):
-        if number % ROW and ROW_CARDS[number // ROW] != sum(heights):
-            number += ROW - number % ROW
-        ROW_CARDS[number // ROW] = sum(heights)
-        WHOLE_ROW[number // ROW] |= 1ULL << number % ROW
-        numbers[heights] = number
-        number += 1
-    for index, heights in enumerate(sorted(numbers)):
-        number = BLOCK_NUMBERS[index] = numbers[heights]
+cdef int read_digits(int number, int count, int* heights) noexcept nogil:
+    """The heights that a number spells in base HEIGHTS. Returns their sum."""
+    cdef int cards = 0, i
+    for i in range(count - 1, -1, -1):
+        heights[i] = number % HEIGHTS
+        cards += heights[i]
+        number //= HEIGHTS
+    return cards
+
+
+cdef int number_blocks() except -1:
+    holds_when_built(HEIGHTS == 6)  # as block.h has it
+    cdef int heights[OUTER]
+    cdef int number = 0, cards, digits
+    for cards in range(OUTER * DEPTH + 1):
+        for digits in range(BLOCKS):
+            if read_digits(digits, OUTER, heights) == cards:
+                assert number < ROWS * ROW and number != NOWHERE
+                ROW_CARDS[number // ROW] = cards
+                WHOLE_ROW[number // ROW] |= 1ULL << number % ROW
+                BLOCK_NUMBERS[digits] = number
+                number += 1
+        number = (number + ROW - 1) // ROW * ROW
+    assert number == ROWS * ROW
+    return 0
+
+
+cdef void chart_blocks() noexcept:
+    cdef int heights[OUTER]
+    cdef int digits, column, step
+    cdef Place* place
+    for digits in range(BLOCKS):
+        read_digits(digits, OUTER, heights)
+        place, step = &PLACES[BLOCK_NUMBERS[digits]], BLOCKS
         for column in range(OUTER):
-            PLACES[number].heights[column] = heights[column]
-            for direction, step in (DOWN, -1), (UP, 1):
-                neighbour = heights[:column] + (heights[column] + step,) + heights[column + 1:]
-                PLACES[number].neighbours[direction][column] = numbers.get(neighbour, NOWHERE)
-    for heights in product(range(HEIGHTS), repeat=INNER):
-        member = only(heights[0], heights[1], heights[2])
+            step //= HEIGHTS
+            place.heights[column] = heights[column]
+            place.neighbours[DOWN][column] = BLOCK_NUMBERS[digits - step] if heights[column] > 0 else NOWHERE
+            place.neighbours[UP][column] = BLOCK_NUMBERS[digits + step] if heights[column] < DEPTH else NOWHERE
+
+
+cdef void chart_members() noexcept:
+    cdef int heights[INNER]
+    cdef int digits, column, cards
+    for digits in range(BLOCK_MEMBERS):
+        for cards in range(read_digits(digits, INNER, heights) + 1, INNER_CARDS + 2):
+            FEWER_CARDS_THAN[cards] |= only(heights[0], heights[1], heights[2])
         for column in range(INNER):
-            AT_HEIGHT[column][heights[column]] |= member
-        for cards in range(sum(heights) + 1, INNER_CARDS + 2):
-            FEWER_CARDS_THAN[cards] |= member
+            AT_HEIGHT[column][heights[column]] |= only(heights[0], heights[1], heights[2])
 
 
-chart_lattice()
+number_blocks()
+chart_blocks()
+chart_members()
 
 
 cdef inline uint64_t all_if(bint condition) noexcept nogil:
