@@ -13,6 +13,13 @@ settings.register_profile("caddie", deadline=None, derandomize=True, suppress_he
 settings.load_profile("caddie")
 
 
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if {"fleet", "server"}.intersection(item.fixturenames):
+            item.add_marker("processes")
+
+
 @pytest.fixture(params=cpu.instruction_sets())
 def kernel(request, monkeypatch):
     """Runs a test on each build of the kernels that this machine can run."""

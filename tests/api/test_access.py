@@ -78,12 +78,14 @@ def test_without_keys_a_foreign_page_cannot_use_jobs(server, headers):
     assert server.http.get("/v1/jobs", headers={"Origin": server.url}).status_code == 200
 
 
+@pytest.mark.processes
 @pytest.mark.parametrize("command", ["api", "serve"])
 def test_listening_beyond_loopback_needs_keys(command):
     refused = caddie(command, "--host", "0.0.0.0", "--port", free_port())
     assert (refused.returncode, "CADDIE_API_KEYS" in refused.stderr) == (2, True)
 
 
+@pytest.mark.processes
 @pytest.mark.parametrize(
     "setting",
     [

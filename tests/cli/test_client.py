@@ -62,6 +62,7 @@ def test_jobs_commands(server):
     assert jobs("results", small, "--offset", 1).stdout.splitlines()[1:] == ["pysolfc:2,true,0,5"]
 
 
+@pytest.mark.processes
 def test_a_missing_server_is_one_line():
     failed = caddie("jobs", "list", "--server", f"127.0.0.1:{free_port()}")
     assert (failed.returncode, failed.stderr.count("\n"), "cannot be reached" in failed.stderr) == (1, 1, True)

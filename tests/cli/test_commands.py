@@ -10,6 +10,8 @@ from caddie.solver.engines.kernels import cpu
 from tests.support.data import BOARD_1
 from tests.support.services import CADDIE, caddie
 
+pytestmark = pytest.mark.processes
+
 
 @pytest.mark.parametrize("kernel", cpu.instruction_sets())
 def test_version_names_the_kernel(kernel):

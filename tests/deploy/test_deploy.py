@@ -4,6 +4,7 @@ import shutil
 import subprocess
 
 import httpx
+import pytest
 import yaml
 
 from caddie.api.settings import ApiSettings
@@ -15,6 +16,7 @@ ALERTS = yaml.safe_load((DEPLOY / "prometheus/alerts.yml").read_text())["groups"
 PANELS = json.loads((DEPLOY / "grafana/dashboard.json").read_text())["panels"]
 
 
+@pytest.mark.processes
 def test_compose_is_valid():
     has_plugin = shutil.which("docker") and subprocess.run(["docker", "compose", "version"]).returncode == 0
     compose = ["docker", "compose"] if has_plugin else [need("docker-compose")]
@@ -34,6 +36,7 @@ def test_manifests_use_real_settings_and_have_probes():
         assert settings <= ApiSettings.model_fields.keys()
 
 
+@pytest.mark.processes
 def test_alerts_fire_when_they_should():
     cases = ROOT / "tests/deploy/alert-cases.yml"
     assert all(alert["alert"] in cases.read_text() for alert in ALERTS)
