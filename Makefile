@@ -1,8 +1,14 @@
 PYTHON ?= python3
+# Found now, as .venv is about to hide it.
+override PYTHON := $(shell command -v $(PYTHON))
 BIN := .venv/bin
-PIP := $(BIN)/pip install --quiet --no-compile --disable-pip-version-check --constraint requirements.lock
+# uv takes a tenth of pip's time. It reads UV_DEFAULT_INDEX for a mirror, and not pip's settings.
+INSTALL := $(BIN)/uv pip install --quiet --python $(BIN)/python --constraint requirements.lock
+GET_UV := install --quiet --no-compile --constraint requirements.lock uv
 KERNELS := $(wildcard solver/engines/kernels/*.pyx solver/engines/kernels/*.pxi solver/engines/kernels/*.h)
 export PATH := $(CURDIR)/$(BIN):$(PATH)
+# The build's own tools run several times, and would be compiled afresh each time.
+unexport PYTHONDONTWRITEBYTECODE
 
 # The release that tests and benchmarks set beside this one.
 RELEASED := a66b681
@@ -48,40 +54,35 @@ bench: .venv/developer .venv/released
 	$(BIN)/python -m benchmarks.hints
 	$(BIN)/python -m benchmarks.play
 
-lock:
-	uv pip compile --quiet --universal --python-version 3.11 --extra dev --no-header --no-annotate \
+lock: | $(BIN)/uv
+	$(BIN)/uv pip compile --quiet --universal --python-version 3.11 --extra dev --no-header --no-annotate \
 		pyproject.toml --output-file requirements.lock
 
 clean:
 	rm -rf .venv build dist *.egg-info solver/engines/kernels/*.so
 
 # ensurepip takes seconds, so it is only for a Python that has no pip to lend.
-$(BIN)/pip:
+$(BIN)/uv:
 	$(PYTHON) -m venv --without-pip .venv
-	$(PYTHON) -m pip --python $(BIN)/python install --quiet --no-compile pip || $(PYTHON) -m venv .venv
+	$(PYTHON) -m pip --python $(BIN)/python $(GET_UV) || \
+		{ $(BIN)/python -m ensurepip && $(BIN)/python -m pip $(GET_UV); }
 
-# The libraries download while the kernels compile.
-.venv/built: pyproject.toml setup.py requirements.lock $(KERNELS) | $(BIN)/pip
-	@$(MAKE) --no-print-directory --jobs 2 .venv/libraries .venv/kernels
+.venv/libraries: pyproject.toml requirements.lock | $(BIN)/uv
+	$(INSTALL) --requirement pyproject.toml cython pip setuptools
 	@touch $@
 
-.venv/libraries: pyproject.toml requirements.lock
-	$(BIN)/python -c 'import tomllib; print(*tomllib.load(open("$<", "rb"))["project"]["dependencies"], sep="\n")' >$@.txt
-	$(PIP) --requirement $@.txt
+.venv/built: setup.py $(KERNELS) .venv/libraries
+	$(BIN)/python -m compileall -q -x '/(tests?|lexers|f2py|pip)/' .venv/lib api cli solver worker & \
+		$(INSTALL) --no-build-isolation --no-deps --reinstall --editable . && wait
 	@touch $@
 
-.venv/kernels: pyproject.toml setup.py requirements.lock $(KERNELS)
-	$(PIP) setuptools cython
-	$(PIP) --no-build-isolation --no-deps --editable .
+.venv/developer: requirements.lock | .venv/built
+	$(INSTALL) --compile-bytecode --requirement requirements.lock
 	@touch $@
 
 # Without git's history, as in an sdist, what needs this is skipped.
 .venv/released: | .venv/built
 	@if git cat-file -e $(RELEASED) 2>/dev/null; then \
-		git archive --prefix source/ --output $@.tar $(RELEASED) && \
-		$(PIP) --no-build-isolation --no-deps --target $@ $@.tar && rm $@.tar; \
+		git archive --prefix source/ --output $@.tar.gz $(RELEASED) && \
+		$(INSTALL) --no-build-isolation --no-deps --compile-bytecode --target $@ $@.tar.gz && rm $@.tar.gz; \
 	fi
-
-.venv/developer: requirements.lock | .venv/built
-	$(PIP) --requirement requirements.lock
-	@touch $@

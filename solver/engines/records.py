@@ -1,6 +1,5 @@
 """The bridge to the kernels: positions as the byte records of kernels/record.pxi, and scores back."""
 
-
 from ..game.position import COLUMNS, DEPTH, MAX_STOCK, TABLE_CARDS, Position
 from ..game.rules import Rules
 from ..game.table import stock_order_required
