@@ -14,7 +14,7 @@ from pydantic import TypeAdapter
 from caddie.solver import __version__
 
 from .context import context
-from .replies import Json, Problem
+from .replies import PROBLEM, Json
 from .requests import Request
 
 View = TypeVar("View", bound=Callable[..., Any])
@@ -110,7 +110,7 @@ def _describe(operation: Operation, view: Callable[..., Any], schemas: dict[Any,
     errors = {*operation.errors, *((401, 403, 429, 503) if operation.scope else ())}
     errors |= {400, 413, 422} if operation.body or operation.query else set()
     errors |= {404} if "{" in operation.path else set()
-    problem = {"application/problem+json": {"schema": schemas[Problem]}}
+    problem = {"application/problem+json": {"schema": schemas[PROBLEM]}}
     described: Json = {
         "operationId": f"{operation.method.lower()}_{view.__name__}",
         "tags": [_tag(view)],
@@ -129,7 +129,7 @@ def _describe(operation: Operation, view: Callable[..., Any], schemas: dict[Any,
 
 @cache
 def document() -> Json:
-    types = dict.fromkeys([Problem, *(kind for op, _ in _operations for kind in (op.body, op.reply) if kind)])
+    types = dict.fromkeys([PROBLEM, *(kind for op, _ in _operations for kind in (op.body, op.reply) if kind)])
     by_type, definitions = TypeAdapter.json_schemas(
         [(kind, "validation", TypeAdapter(kind)) for kind in types],
         ref_template="#/components/schemas/{model}",

@@ -1,10 +1,19 @@
-"""The shapes of replies, for the OpenAPI document. Tests hold real replies against them."""
+"""The replies of the routes. Their schemas come from the types that the answers have in Python."""
 
-from typing import Any, Literal, NotRequired
+from dataclasses import dataclass, field
+from typing import Any, Literal, NotRequired, TypedDict
 
-from typing_extensions import TypedDict
+from caddie import solver
+from caddie.solver import Rules
+from caddie.solver.formats.answers import Description
+from caddie.solver.game.rules import Variant
+from caddie.worker import job
+from caddie.worker.fleet import Fleet
 
-from .requests import Band, DrawRule, Extra, Find, Goal, Opening, Range, RuleName
+from .requests import Find, Range
+from .schemas import shape, shape_of
+
+Json = dict[str, Any]
 
 
 class Problem(TypedDict):
@@ -18,200 +27,33 @@ class Problem(TypedDict):
     field: NotRequired[str]
 
 
-class Rules(TypedDict):
-    rules: RuleName
-    draw_rule: DrawRule
-    opening: Opening
-
-
-class Move(TypedDict):
-    """Columns count from 0. In a hint, a draw has no card."""
-
-    action: Literal["play", "draw"]
-    column: NotRequired[int]
-    card: NotRequired[str]
-
-
-class Position(TypedDict):
-    columns: list[list[str]]
-    waste: list[str]
-    stock: list[str] | int
-
-
-class Result(TypedDict):
-    """The proven best result: the fewest cards left, then on a win the most in the stock."""
-
-    solvable: bool
-    cards_left: int
-    stock_left: int
-
-
-class Solution(Result, Rules):
-    solution: list[Move]
-
-
-class FairOption(Move):
-    win_chance: float
-    expected_cards_left: float
-    reason: str
-
-
-class PeekOption(Move, Result):
-    reason: str
-
-
-class Hint(Rules):
-    """Every legal move, best first."""
-
-    status: Literal["playing", "won", "over"]
-    best: Move | None
-    options: list[FairOption | PeekOption]
-    exact: bool
-
-
-class Illegal(TypedDict):
-    index: int
-    reason: str
-
-
-class Replay(Rules):
-    """How things stand where the replay ends."""
-
-    legal: bool
-    won: bool
-    cards_left: int
-    stock_left: int
-    first_illegal: Illegal | None
-
-
-class Proof(Rules):
-    solvable: bool
-    checked_by: Literal["replay", "independent-search"]
-    solution: list[Move] | None
-
-
-class Step(TypedDict):
-    """The last three fields come with `fair`."""
-
-    move: Move
-    before: Result
-    after: Result
-    win_chance_lost: NotRequired[float]
-    exact: NotRequired[bool]
-    verdict: NotRequired[Literal["fine", "mistake", "bad-luck"]]
-
-
-class Review(Rules):
-    steps: list[Step]
-    losing_move: int | None
-    undo: int | None
-
-
-class Rating(Result, Rules):
-    difficulty: Band | None
-    rating_version: int
-    player_win_rate: float
-    critical_moves: int | None
-
-
-class Layout(Rules):
-    """Only a whole deal has a code."""
-
-    position: Position
-    board: str
-    code: str | None
-
-
-class Deal(Layout):
-    deal: str
-
-
-class ReadGame(Layout):
-    """`position` and `board` are where the moves lead. `code` is that of the start."""
-
-    start: Position
-    moves: list[Move]
-
-
-class Variant(TypedDict):
-    name: str
-    default: bool
-    description: str
-    aliases: list[str]
-    played_by: list[str]
-
-
-class RuleList(TypedDict):
-    rules: list[Variant]
-    draw_rules: list[Variant]
-    openings: list[Variant]
-
-
-class Progress(TypedDict):
-    """A find job counts deals found."""
-
-    done: int
-    total: int
-    deals_per_second: float
-    eta_seconds: float | None
-
-
-class Summary(TypedDict):
-    """Of the deals done so far. The last three fields come with the goal `score`."""
-
-    deals: int
-    solvable: int
-    invalid: int
-    verified: int
-    win_rate: float | None
-    win_rate_ci95: list[float] | None
-    mean_cards_left: NotRequired[float | None]
-    cards_left_histogram: NotRequired[dict[str, int]]
-    stock_left_histogram: NotRequired[dict[str, int]]
-
-
-class Job(Rules):
-    id: str
-    state: Literal["queued", "running", "done", "cancelled", "failed"]
-    error: str | None
-    solver_version: str
-    goal: Goal
-    keep: Literal["rows", "summary"]
-    verify: float
-    include: list[Extra]
-    range: NotRequired[Range]
-    find: NotRequired[Find]
-    scan_limit_reached: NotRequired[bool]
-    progress: Progress
-    summary: Summary
-    created_at: str
-    finished_at: str | None
-    expires_at: str | None
-
-
-class JobPage(TypedDict):
-    jobs: list[Job]
-    next_cursor: str | None
-
-
-class Status(TypedDict):
-    """Of the whole fleet. `kernel` is this server's own."""
-
-    solver_version: str
-    kernel: str
-    workers: int
-    slots: int
-    busy_slots: int
-    queue_depth: int
-    oldest_waiting_seconds: float
-    unfinished_shards: int
-    deals_per_second: float
-    deals_solved: int
-    jobs: dict[str, int]
-
-
 class Health(TypedDict):
     status: Literal["ok"]
 
 
-Json = dict[str, Any]
+@dataclass(frozen=True)
+class Status:
+    """Of the whole fleet. `kernel` is this server's own."""
+
+    solver_version: str
+    kernel: str
+    fleet: Fleet = field(metadata={"flatten": True})
+
+
+@dataclass(frozen=True)
+class RuleList:
+    rules: tuple[Variant, ...]
+    draw_rules: tuple[Variant, ...]
+    openings: tuple[Variant, ...]
+
+
+PROBLEM, HEALTH, STATUS, RULE_LIST = map(shape_of, (Problem, Health, Status, RuleList))
+SOLUTION = shape("Solution", solver.Solution, Rules)
+HINT = shape("Hint", solver.Hint, Rules, options=list[solver.Option | solver.PeekOption])
+VERIFICATION = shape("Replay", solver.Replay, Rules) | shape("Proof", solver.Proof, Rules)
+REVIEW = shape("Review", solver.Review, Rules)
+RATING = shape("Rating", solver.Rating, Rules)
+DEAL = shape("Deal", Description, Rules, deal=str)
+READ_GAME = shape("ReadGame", Description, Rules, start=solver.Position, moves=list[solver.Move])
+JOB = shape("Job", job.Job, range=NotRequired[Range], find=NotRequired[Find])
+JOB_PAGE = shape("JobPage", jobs=list[JOB], next_cursor=str | None)  # type: ignore[valid-type]

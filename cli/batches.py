@@ -65,6 +65,6 @@ def _run(
         if file is not None:
             source = Path(file) if Path(file).is_dir() else stack.enter_context(options.open_input(file))
         if server:
-            run_on_server(server, key, request | plan.to_json(), source, output, format)
+            run_on_server(server, key, {**request, **plan.to_json()}, source, output, format)
         else:
             run_here(plan, source, output, format, threads)

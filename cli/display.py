@@ -1,7 +1,7 @@
 """Answers as text for a person."""
 
 import textwrap
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from itertools import zip_longest
 from typing import Any
 
@@ -111,7 +111,7 @@ def answer_text(game: Game, answer: object) -> str:
     return f"{_board(game)}\n\n{text}"
 
 
-def summary_text(summary: dict[str, Any]) -> str:
+def summary_text(summary: Mapping[str, Any]) -> str:
     parts = [f"{_count(summary['deals'], 'deal')}, {summary['solvable']} solvable"]
     if summary["win_rate"] is not None:
         low, high = summary["win_rate_ci95"]

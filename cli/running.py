@@ -6,6 +6,7 @@ import sys
 import tempfile
 import time
 from collections import Counter
+from collections.abc import Mapping
 from pathlib import Path
 from typing import IO, TYPE_CHECKING, Any
 
@@ -48,7 +49,7 @@ def run_here(plan: Plan, source: Source, output: IO[bytes] | None, format: str, 
     _report(summary, time.perf_counter() - started, written, plan.wanted, as_json=output is None)
 
 
-def _report(summary: dict[str, Any], seconds: float, rows: int, wanted: int, *, as_json: bool) -> None:
+def _report(summary: Mapping[str, Any], seconds: float, rows: int, wanted: int, *, as_json: bool) -> None:
     if as_json:
         print(json.dumps(summary))
     print(

@@ -1,7 +1,7 @@
 """The live state of the fleet, for /v1/status and /metrics."""
 
 import json
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 from .broker import QUEUE
@@ -20,7 +20,9 @@ class Fleet:
     unfinished_shards: int
     deals_per_second: float
     jobs: dict[str, int]
-    counters: dict[str, int]  # since Redis was first used: what commit, crash and patrol have counted
+    deals_solved: int
+    # What commit, crash and patrol have counted since Redis was first used.
+    counters: dict[str, int] = field(metadata={"internal": True})
 
 
 def read_fleet(ledger: Ledger) -> Fleet:
@@ -53,5 +55,6 @@ def read_fleet(ledger: Ledger) -> Fleet:
         ),
         deals_per_second=round(sum(job.deals_per_second for job in active), 1),
         jobs=dict(zip(STATES, job_counts, strict=True)),
+        deals_solved=sum(int(count) for name, count in counters.items() if name.startswith(b"deals:")),
         counters={name.decode(): int(count) for name, count in counters.items()},
     )

@@ -4,10 +4,10 @@ import json
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from functools import cached_property
-from typing import Any
+from typing import Annotated, NotRequired, TypedDict, cast
 
-from caddie.solver.batch.plans import Plan, read_plan
-from caddie.solver.batch.tally import summarise
+from caddie.solver.batch.plans import Plan, PlanJson, read_plan
+from caddie.solver.batch.tally import Summary, summarise
 
 from .limits import LEASE_SECONDS
 
@@ -27,8 +27,33 @@ def no_such_job() -> JobError:
     return JobError("job_not_found", "There is no such job. It may have expired or been deleted.")
 
 
+class Progress(TypedDict):
+    """A find job counts deals found."""
+
+    done: int
+    total: int
+    deals_per_second: float
+    eta_seconds: float | None
+
+
+class JobJson(PlanJson):
+    id: str
+    state: Annotated[str, STATES]
+    error: str | None
+    solver_version: str
+    keep: Annotated[str, ("rows", "summary")]
+    progress: Progress
+    summary: Summary
+    created_at: str
+    finished_at: str | None
+    expires_at: str | None
+    scan_limit_reached: NotRequired[bool]
+
+
 @dataclass(frozen=True)
 class Job:
+    """A batch that the workers solve."""
+
     id: str
     fields: dict[str, str]
     open_shards: list[int]
@@ -69,7 +94,7 @@ class Job:
             return 0.0
         return 1000 * (self.number("done") - self.number("rate_done")) / max(self.now - self.number("rate_since"), 1)
 
-    def _progress(self) -> dict[str, Any]:
+    def _progress(self) -> Progress:
         done, total, rate = self.number("done"), self.number("total"), self.deals_per_second
         deals_left: float = total - done
         if self.plan.kind == "find":
@@ -84,13 +109,11 @@ class Job:
             "eta_seconds": 0.0 if self.state == "done" else eta,
         }
 
-    def _time(self, field: str) -> str | None:
-        if field not in self.fields:
-            return None
+    def _time(self, field: str) -> str:
         moment = datetime.fromtimestamp(self.number(field) / 1000, UTC)
         return moment.isoformat(timespec="milliseconds").replace("+00:00", "Z")
 
-    def to_json(self) -> dict[str, Any]:
+    def to_json(self) -> JobJson:
         tally = {key.removeprefix("tally:"): int(n) for key, n in self.fields.items() if key.startswith("tally:")}
         job = {
             "id": self.id,
@@ -102,9 +125,9 @@ class Job:
             "progress": self._progress(),
             "summary": summarise(tally, verdict_only=self.plan.verdict_only),
             "created_at": self._time("created"),
-            "finished_at": self._time("finished"),
-            "expires_at": self._time("expires"),
+            "finished_at": self._time("finished") if "finished" in self.fields else None,
+            "expires_at": self._time("expires") if "expires" in self.fields else None,
         }
         if self.plan.kind == "find":
             job["scan_limit_reached"] = self.state == "done" and self.ready_rows < self.plan.wanted
-        return job
+        return cast(JobJson, job)

@@ -8,7 +8,9 @@ from flask import Response, g, request
 from caddie.solver import __version__
 from caddie.solver.batch.plans import read_plan
 from caddie.solver.engines.kernels import INSTRUCTION_SET
+from caddie.solver.formats.answers import to_json
 from caddie.worker.fleet import read_fleet
+from caddie.worker.job import JobJson
 from caddie.worker.spool import Spool
 
 from .. import replies
@@ -64,11 +66,11 @@ _RESULTS_EXTRA = {
     body=JobRequest,
     query=JobOptions,
     example={"range": {"first": "1", "count": 100000}},
-    reply=replies.Job,
+    reply=replies.JOB,
     status=202,
     extra=_SUBMIT_EXTRA,
 )
-def submit() -> tuple[Json, int, dict[str, str]]:
+def submit() -> tuple[JobJson, int, dict[str, str]]:
     """Starts a job.
 
     The body may also be a file of deals, bare or as a multipart upload, with the options in the query.
@@ -85,7 +87,7 @@ def submit() -> tuple[Json, int, dict[str, str]]:
     return job.to_json(), 202, {"Location": f"/v1/jobs/{job.id}"}
 
 
-@route("GET", "/v1/jobs", scope="all", query=PageQuery, reply=replies.JobPage)
+@route("GET", "/v1/jobs", scope="all", query=PageQuery, reply=replies.JOB_PAGE)
 def jobs() -> Json:
     """Lists jobs, newest first."""
     asked = read_query(PageQuery)
@@ -94,8 +96,8 @@ def jobs() -> Json:
     return {"jobs": [job.to_json() for job in page], "next_cursor": cursor}
 
 
-@route("GET", "/v1/jobs/{job_id}", scope="all", reply=replies.Job, errors=(409,))
-def job(job_id: str) -> Json:
+@route("GET", "/v1/jobs/{job_id}", scope="all", reply=replies.JOB, errors=(409,))
+def job(job_id: str) -> JobJson:
     """A job's state, progress and summary so far."""
     with context().gates.jobs:
         return context().desk.get(g.caller.owner, job_id).to_json()
@@ -121,15 +123,15 @@ def _change(job_id: str, action: str) -> None:
         context().desk.change(g.caller.owner, job_id, action)
 
 
-@route("POST", "/v1/jobs/{job_id}/cancel", scope="all", reply=replies.Job, errors=(409,))
-def cancel(job_id: str) -> Json:
+@route("POST", "/v1/jobs/{job_id}/cancel", scope="all", reply=replies.JOB, errors=(409,))
+def cancel(job_id: str) -> JobJson:
     """Stops a job, and keeps what is done."""
     _change(job_id, "cancel")
     return job(job_id)
 
 
-@route("POST", "/v1/jobs/{job_id}/resume", scope="all", reply=replies.Job, errors=(409,))
-def resume(job_id: str) -> Json:
+@route("POST", "/v1/jobs/{job_id}/resume", scope="all", reply=replies.JOB, errors=(409,))
+def resume(job_id: str) -> JobJson:
     """Goes on with a cancelled or failed job."""
     _change(job_id, "resume")
     return job(job_id)
@@ -142,10 +144,8 @@ def delete(job_id: str) -> Response:
     return Response(status=204)
 
 
-@route("GET", "/v1/status", scope="all", reply=replies.Status)
+@route("GET", "/v1/status", scope="all", reply=replies.STATUS)
 def status() -> Json:
     """Workers, queue and throughput."""
     with context().gates.jobs:
-        figures = dict(vars(read_fleet(context().desk.ledger)))
-    solved = sum(count for name, count in figures.pop("counters").items() if name.startswith("deals:"))
-    return {"solver_version": __version__, "kernel": INSTRUCTION_SET, **figures, "deals_solved": solved}
+        return dict(to_json(replies.Status(__version__, INSTRUCTION_SET, read_fleet(context().desk.ledger))))

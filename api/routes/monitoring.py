@@ -16,20 +16,20 @@ from ..replies import Json
 _OK = {"status": "ok"}
 
 
-@route("GET", "/healthz", reply=replies.Health)
+@route("GET", "/healthz", reply=replies.HEALTH)
 def alive() -> Json:
     """The server is alive."""
     return _OK
 
 
-@route("GET", "/readyz", reply=replies.Health)
+@route("GET", "/readyz", reply=replies.HEALTH)
 def ready() -> Json:
     """The server can answer questions: it has just solved a deal."""
     solver.solve(solver.read_game(1))
     return _OK
 
 
-@route("GET", "/readyz/jobs", reply=replies.Health, errors=(503,))
+@route("GET", "/readyz/jobs", reply=replies.HEALTH, errors=(503,))
 def ready_for_jobs() -> Json:
     """Jobs can run: Redis answers, and a worker is alive."""
     with context().gates.jobs:

@@ -7,7 +7,7 @@ from caddie.solver.deals.decks import read_deal
 from caddie.solver.errors import blaming
 from caddie.solver.formats.answers import describe, reply, to_json
 from caddie.solver.formats.games import read_json_game
-from caddie.solver.game.rules import DEFAULT_RULES, DRAW_RULES, OPENINGS, RULE_SETS, Variant
+from caddie.solver.game.rules import DRAW_RULES, OPENINGS, RULE_SETS
 
 from .. import replies
 from ..context import context
@@ -19,8 +19,8 @@ from ..requests import GameRequest, HintRequest, ReviewRequest, RuleFields, Veri
 _PLAYED = {"deal": "2", "moves": ["AH", "draw", "4H"]}
 
 
-@route("GET", "/v1/solve", scope="solve", query=GameRequest, example={"deal": "2"}, reply=replies.Solution)
-@route("POST", "/v1/solve", scope="solve", body=GameRequest, example={"deal": "2"}, reply=replies.Solution)
+@route("GET", "/v1/solve", scope="solve", query=GameRequest, example={"deal": "2"}, reply=replies.SOLUTION)
+@route("POST", "/v1/solve", scope="solve", body=GameRequest, example={"deal": "2"}, reply=replies.SOLUTION)
 def solve() -> Json:
     """The proven best result, and the moves that reach it."""
     game = read_json_game(vars(read_request(GameRequest)))
@@ -34,7 +34,7 @@ def solve() -> Json:
     scope="hint",
     query=HintRequest,
     example={"deal": "2", "effort": "fast"},
-    reply=replies.Hint,
+    reply=replies.HINT,
 )
 @route(
     "POST",
@@ -42,7 +42,7 @@ def solve() -> Json:
     scope="hint",
     body=HintRequest,
     example={**_PLAYED, "draw_rule": "when-stuck"},
-    reply=replies.Hint,
+    reply=replies.HINT,
 )
 def hint() -> Json:
     """Every legal move, best first.
@@ -67,7 +67,7 @@ def hint() -> Json:
     scope="solve",
     body=VerifyRequest,
     example={"deal": "1"},
-    reply=replies.Replay | replies.Proof,
+    reply=replies.VERIFICATION,
 )
 def verify() -> Json:
     """Replays a solution, or proves the verdict.
@@ -80,7 +80,7 @@ def verify() -> Json:
         return reply(game, solver.verify(game, asked.solution))
 
 
-@route("POST", "/v1/review", scope="solve", body=ReviewRequest, example=_PLAYED, reply=replies.Review)
+@route("POST", "/v1/review", scope="solve", body=ReviewRequest, example=_PLAYED, reply=replies.REVIEW)
 def review() -> Json:
     """The best result before and after each move made, and the move that lost the win."""
     asked, gates = read_request(ReviewRequest), context().gates
@@ -89,7 +89,7 @@ def review() -> Json:
         return reply(game, solver.review(game, fair=bool(asked.fair)))
 
 
-@route("POST", "/v1/rate", scope="solve", body=GameRequest, example={"deal": "2"}, reply=replies.Rating)
+@route("POST", "/v1/rate", scope="solve", body=GameRequest, example={"deal": "2"}, reply=replies.RATING)
 def rate() -> Json:
     """How hard the game is for a model player who cannot see the stock."""
     game = read_json_game(vars(read_request(GameRequest)))
@@ -97,30 +97,23 @@ def rate() -> Json:
         return reply(game, solver.rate(game))
 
 
-@route("POST", "/v1/position", scope="solve", body=GameRequest, example=_PLAYED, reply=replies.ReadGame)
+@route("POST", "/v1/position", scope="solve", body=GameRequest, example=_PLAYED, reply=replies.READ_GAME)
 def position() -> Json:
     """The game as Caddie reads it: its start, its moves, and where they lead."""
     game = read_json_game(vars(read_request(GameRequest)))
-    return {"start": to_json(game.start), "moves": to_json(game.moves), **describe(game)}
+    return {"start": to_json(game.start), "moves": to_json(game.moves), **reply(game, describe(game))}
 
 
-@route("GET", "/v1/deals/{deal}", scope="solve", query=RuleFields, reply=replies.Deal)
+@route("GET", "/v1/deals/{deal}", scope="solve", query=RuleFields, reply=replies.DEAL)
 def deal(deal: str) -> Json:
     """A deal's cards, as a position, as board text and as a code."""
     with blaming("deal"):
         name, _ = read_deal(deal)
-    return {"deal": name, **describe(solver.read_game(name, **vars(read_request(RuleFields))))}
+    game = solver.read_game(name, **vars(read_request(RuleFields)))
+    return {"deal": name, **reply(game, describe(game))}
 
 
-def _listed(variants: dict[str, Variant], default: str) -> list[Json]:
-    return [{"name": name, "default": name == default, **variant._asdict()} for name, variant in variants.items()]
-
-
-@route("GET", "/v1/rules", scope="solve", reply=replies.RuleList)
+@route("GET", "/v1/rules", scope="solve", reply=replies.RULE_LIST)
 def rules() -> Json:
     """The rule sets, draw rules and openings, and who plays them."""
-    return {
-        "rules": _listed(RULE_SETS, DEFAULT_RULES.name),
-        "draw_rules": _listed(DRAW_RULES, DEFAULT_RULES.draw_rule),
-        "openings": _listed(OPENINGS, DEFAULT_RULES.opening),
-    }
+    return dict(to_json(replies.RuleList(*(tuple(each.values()) for each in (RULE_SETS, DRAW_RULES, OPENINGS)))))

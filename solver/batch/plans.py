@@ -2,12 +2,12 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Annotated, Any, Literal, NotRequired
 
 from ..deals.numbers import DealNumber, read_deal_number, refuse_rounded_json_number
 from ..errors import InputError, blaming, quote
 from ..formats.position_json import check_keys
-from ..game.rules import DEFAULT_RULES, RULE_FIELDS, Rules, choose, override_rules
+from ..game.rules import DEFAULT_RULES, RULE_FIELDS, Rules, RulesJson, choose, override_rules
 from ..questions.rating import BANDS
 
 GOALS = ("score", "verdict")
@@ -17,6 +17,14 @@ MAX_DEALS = 10**12
 MAX_FINDS = 100_000
 
 Kind = Literal["range", "deals", "find"]
+
+
+class PlanJson(RulesJson):
+    goal: Annotated[str, GOALS]
+    verify: float
+    include: list[Annotated[str, EXTRAS]]
+    range: NotRequired[dict[str, Any]]
+    find: NotRequired[dict[str, Any]]
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,10 +49,12 @@ class Plan:
         extras = {"solution": 8, "rating": 25, "code": 1, "position": 1}
         return 1 + 12 * self.verify + sum(extras[name] for name in self.include)
 
-    def to_json(self) -> dict[str, Any]:
+    def to_json(self) -> PlanJson:
         """The request that `read_plan` turns back into this plan."""
-        request = {
-            **self.rules.to_json(),
+        request: PlanJson = {
+            "rules": self.rules.name,
+            "draw_rule": self.rules.draw_rule,
+            "opening": self.rules.opening,
             "goal": self.goal,
             "verify": self.verify,
             "include": list(self.include),

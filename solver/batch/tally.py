@@ -3,12 +3,26 @@
 from collections import Counter
 from collections.abc import Mapping
 from math import sqrt
-from typing import Any
+from typing import NotRequired, TypedDict
 
 # A tally counts "invalid", "verified", and "score:N" for each score, so that tallies simply add up.
 Tally = Counter[str]
 
 _Z_95 = 1.959963984540054
+
+
+class Summary(TypedDict):
+    """Of the deals done so far. The last three fields come with the goal `score`."""
+
+    deals: int
+    solvable: int
+    invalid: int
+    verified: int
+    win_rate: float | None
+    win_rate_ci95: list[float] | None
+    mean_cards_left: NotRequired[float | None]
+    cards_left_histogram: NotRequired[dict[str, int]]
+    stock_left_histogram: NotRequired[dict[str, int]]
 
 
 def score_counts(tally: Mapping[str, int]) -> dict[int, int]:
@@ -22,11 +36,11 @@ def wilson_interval(wins: int, games: int) -> tuple[float, float]:
     return (centre - margin if wins else 0.0), (centre + margin if wins < games else 1.0)
 
 
-def summarise(tally: Mapping[str, int], *, verdict_only: bool) -> dict[str, Any]:
+def summarise(tally: Mapping[str, int], *, verdict_only: bool) -> Summary:
     counts = score_counts(tally)
     valid = sum(counts.values())
     wins = sum(count for score, count in counts.items() if score <= 0)
-    summary = {
+    summary: Summary = {
         "deals": valid + tally.get("invalid", 0),
         "solvable": wins,
         "invalid": tally.get("invalid", 0),
@@ -37,7 +51,8 @@ def summarise(tally: Mapping[str, int], *, verdict_only: bool) -> dict[str, Any]
     if verdict_only:
         return summary
     lost = {score: count for score, count in counts.items() if score > 0}
-    return summary | {
+    return {
+        **summary,
         "mean_cards_left": sum(score * count for score, count in lost.items()) / valid if valid else None,
         "cards_left_histogram": {str(cards): count for cards, count in ({0: wins} | lost).items() if count},
         "stock_left_histogram": {str(-score): counts[score] for score in reversed(counts) if score <= 0},

@@ -1,6 +1,6 @@
 """Answers as the JSON that the HTTP API and `--json` give."""
 
-from dataclasses import fields, is_dataclass
+from dataclasses import dataclass, fields, is_dataclass
 from typing import Any
 
 from ..deals import codes
@@ -9,7 +9,17 @@ from ..game.table import Game
 from .board import write_board
 
 
+@dataclass(frozen=True, slots=True)
+class Description:
+    """A game in each of its forms. `code` is that of its start, if that is a whole deal."""
+
+    position: Position
+    board: str
+    code: str | None
+
+
 def to_json(value: object) -> Any:
+    """A field that is marked "flatten" gives its members to its owner, and an "internal" one is left out."""
     if isinstance(value, Move | Position):
         return value.to_json()
     if isinstance(value, tuple | list):
@@ -21,7 +31,7 @@ def to_json(value: object) -> Any:
         member = getattr(value, field.name)
         if field.metadata.get("flatten"):
             members |= to_json(member) or {}
-        else:
+        elif not field.metadata.get("internal"):
             members[field.name] = to_json(member)
     return members
 
@@ -30,11 +40,5 @@ def reply(game: Game, answer: object) -> dict[str, Any]:
     return {**to_json(answer), **game.rules.to_json()}
 
 
-def describe(game: Game) -> dict[str, Any]:
-    """The game in each of its forms. The code is that of its start."""
-    return {
-        "position": game.position.to_json(),
-        "board": write_board(game.position),
-        "code": codes.encode(game.start),
-        **game.rules.to_json(),
-    }
+def describe(game: Game) -> Description:
+    return Description(game.position, write_board(game.position), codes.encode(game.start))

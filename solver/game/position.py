@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Sequence, Sized
 from dataclasses import dataclass
 from itertools import chain
-from typing import Any, Literal
+from typing import Literal, NotRequired, TypedDict
 
 from ..errors import InputError
 from .cards import DECK, RANK_NAMES, SUITS, UNSEEN, Card
@@ -17,9 +17,22 @@ MAX_STOCK = 17
 _REAL_CARDS = frozenset(DECK)
 
 
+class MoveJson(TypedDict):
+    action: Literal["play", "draw"]
+    column: NotRequired[int]
+    card: NotRequired[str]
+
+
+class PositionJson(TypedDict):
+    columns: list[list[str]]
+    waste: list[str]
+    stock: list[str] | int
+
+
 @dataclass(frozen=True, slots=True)
 class Move:
-    """A play from a column (counted from 0), or a draw. A request may leave out what the position implies."""
+    """A play from a column (counted from 0), or a draw. A request may leave out what the position implies,
+    and a draw in a hint has no card."""
 
     action: Literal["play", "draw"]
     column: int | None = None
@@ -28,8 +41,8 @@ class Move:
     def __str__(self) -> str:
         return "draw" if self.action == "draw" else str(self.card or f"column {self.column}")
 
-    def to_json(self) -> dict[str, Any]:
-        move: dict[str, Any] = {"action": self.action}
+    def to_json(self) -> MoveJson:
+        move: MoveJson = {"action": self.action}
         if self.column is not None:
             move["column"] = self.column
         if self.card:
@@ -64,7 +77,7 @@ class Position:
     def cards_left(self) -> int:
         return sum(map(len, self.columns))
 
-    def to_json(self) -> dict[str, Any]:
+    def to_json(self) -> PositionJson:
         stock = [str(card or UNSEEN) for card in self.stock]
         return {
             "columns": [[str(card) for card in column] for column in self.columns],

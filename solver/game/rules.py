@@ -3,7 +3,7 @@
 from collections.abc import Collection
 from dataclasses import dataclass
 from functools import cache
-from typing import NamedTuple
+from typing import Annotated, TypedDict
 
 from ..errors import InputError, quote
 from .cards import ACE, KING
@@ -11,44 +11,66 @@ from .cards import ACE, KING
 RULE_FIELDS = ("rules", "draw_rule", "opening")
 
 
-class Variant(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class Variant:
+    name: str
     description: str
     played_by: tuple[str, ...]
     aliases: tuple[str, ...] = ()
+    default: bool = False
 
 
-RULE_SETS = {
-    "golf-a": Variant(
+def _by_name(*variants: Variant) -> dict[str, Variant]:
+    return {variant.name: variant for variant in variants}
+
+
+RULE_SETS = _by_name(
+    Variant(
+        "golf-a",
         "Nothing goes on a king, and an ace takes only a two.",
         ("black-hole-solve (its default)", "PySolFC's Dead King Golf", "Aisleriot"),
-        ("dead-king",),
+        ("dead-king", "dead-king-golf"),
     ),
-    "golf-b": Variant(
+    Variant(
+        "golf-b",
         "A queen goes on a king, and an ace takes only a two.",
         ("PySolFC's Golf", "KPat", "Solvitaire", "Politaire's Golf"),
+        ("golf",),
+        default=True,
     ),
-    "golf-c": Variant(
+    Variant(
+        "golf-c",
         "Kings and aces go on each other.",
         ("PySolFC's Relaxed Golf", "Politaire's Putt Putt"),
-        ("relaxed", "putt-putt"),
+        ("relaxed", "putt-putt", "relaxed-golf"),
     ),
-}
-DRAW_RULES = {
-    "any-time": Variant(
+)
+DRAW_RULES = _by_name(
+    Variant(
+        "any-time",
         "A card may be drawn even when one could be played.",
         ("PySolFC", "KPat", "Aisleriot", "Politaire", "Solvitaire", "black-hole-solve"),
+        default=True,
     ),
-    "when-stuck": Variant("A card may be drawn only when none can be played.", ("Many rule books",)),
-}
-OPENINGS = {
-    "turned": Variant(
+    Variant("when-stuck", "A card may be drawn only when none can be played.", ("Many rule books",)),
+)
+OPENINGS = _by_name(
+    Variant(
+        "turned",
         "A stock card starts the waste, and 16 remain.",
         ("PySolFC", "KPat", "Politaire", "Solvitaire", "black-hole-solve"),
+        default=True,
     ),
-    "draw-first": Variant("The waste starts empty, and the first move is a draw.", ("Aisleriot",)),
-    "free": Variant("The waste starts empty, and any exposed card may open.", ("Some mobile games",)),
-}
+    Variant("draw-first", "The waste starts empty, and the first move is a draw.", ("Aisleriot",)),
+    Variant("free", "The waste starts empty, and any exposed card may open.", ("Some mobile games",)),
+)
 RULE_NAMES = {alias: name for name, variant in RULE_SETS.items() for alias in (name, *variant.aliases)}
+
+
+class RulesJson(TypedDict):
+    rules: Annotated[str, tuple(RULE_NAMES)]
+    draw_rule: Annotated[str, tuple(DRAW_RULES)]
+    opening: Annotated[str, tuple(OPENINGS)]
 
 
 def choose(field: str, value: object, choices: Collection[str]) -> str:
@@ -92,7 +114,7 @@ class Rules:
             return False
         return abs(rank - top) == 1 or (self.wraps and {rank, top} == {ACE, KING})
 
-    def to_json(self) -> dict[str, str]:
+    def to_json(self) -> RulesJson:
         return {"rules": self.name, "draw_rule": self.draw_rule, "opening": self.opening}
 
 

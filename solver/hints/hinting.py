@@ -49,6 +49,8 @@ class Option:
 
 @dataclass(frozen=True, slots=True)
 class Hint:
+    """Every legal move, best first."""
+
     status: GameStatus
     best: Move | None
     options: tuple[Option, ...]

@@ -2,6 +2,7 @@
 
 from bisect import bisect_right
 from dataclasses import dataclass
+from typing import Annotated
 
 from ..engines import records, scoring
 from ..engines.kernels import player
@@ -28,7 +29,7 @@ THRESHOLDS = {
 @dataclass(frozen=True, slots=True)
 class Rating:
     solvable: bool
-    difficulty: str | None
+    difficulty: Annotated[str, BANDS] | None
     rating_version: int
     player_win_rate: float
     cards_left: int

@@ -22,6 +22,8 @@ class Judgement:
 
 @dataclass(frozen=True, slots=True)
 class Step:
+    """A move, between the best results before and after it. The judgement comes with `fair`."""
+
     move: Move
     before: Result
     after: Result

@@ -23,6 +23,8 @@ class Result:
 
 @dataclass(frozen=True, slots=True)
 class Solution(Result):
+    """The proven best result, and a line that reaches it."""
+
     solution: tuple[Move, ...]
 
 
