@@ -4,22 +4,23 @@ import re
 import shutil
 import tempfile
 from collections.abc import Iterator
+from itertools import chain
 from typing import IO, Any
 
 from flask import request
 
 from caddie.solver import InputError, UnreadableError
-from caddie.solver.batch.files import json_rows, peek_text, read_rows, split_rows
+from caddie.solver.batch.files import json_rows, peek_text, read_rows
 from caddie.solver.batch.plans import read_plan
 from caddie.solver.formats import json_text
-from caddie.solver.formats.text import check_size, read_chunks
+from caddie.solver.formats.text import check_size, read_texts
 from caddie.worker.spool import Spool
 
 from .requests import JobOptions, JobRequest, merge, query_fields, validate
 from .settings import ApiSettings
 
 _LINES_PER_ROW = 12  # a board, with a title and a gap
-_FIRST_TELLING_KEY = re.compile(r'"(?:(range|deals|find)|deal|board|position|columns|tableau piles)"\s*:')
+_FIRST_TELLING_KEY = re.compile(r'"(?:(range|deals|find)|deal|board|position|columns|waste|tableau piles)"\s*+:')
 
 
 def read_submission(spool: Spool, settings: ApiSettings) -> JobRequest:
@@ -32,17 +33,17 @@ def read_submission(spool: Spool, settings: ApiSettings) -> JobRequest:
     if is_form:
         file = _uploaded_file()
         _check_size(file, settings)
-        spool.fill(read_rows(file), settings.max_upload_rows)
+        _spool_file(file, spool, settings)
     else:
         with tempfile.SpooledTemporaryFile(2**20) as file:
             shutil.copyfileobj(request.stream, file)
             file.seek(0)
             _check_size(file, settings)
-            head, chunks = peek_text(read_chunks(file))
+            head, chunks = peek_text(chain.from_iterable(read_texts(file, settings.max_upload_bytes)))
             if _is_request(head):
                 body = _read_members(chunks, spool, settings)
             else:
-                spool.fill(split_rows(chunks), settings.max_upload_rows)
+                _spool_file(file, spool, settings)
     asked = merge(JobRequest, options, body)
     if (asked.range is not None) + (asked.find is not None) + bool(spool.rows) != 1:
         raise InputError("one_source_required", "Give exactly one of range, find and a list of deals.", "range")
@@ -51,6 +52,11 @@ def read_submission(spool: Spool, settings: ApiSettings) -> JobRequest:
 
 def _check_size(file: IO[bytes], settings: ApiSettings) -> None:
     check_size(file, settings.max_upload_bytes, _LINES_PER_ROW * settings.max_upload_rows)
+
+
+def _spool_file(file: IO[bytes], spool: Spool, settings: ApiSettings) -> None:
+    file.seek(0)
+    spool.fill(read_rows(file, settings.max_upload_bytes), settings.max_upload_rows)
 
 
 def _uploaded_file() -> IO[bytes]:
@@ -66,7 +72,7 @@ def _is_request(head: str) -> bool:
         if request.is_json and not head.startswith("["):
             raise UnreadableError("invalid_json", "The body is neither a JSON object nor an array.")
         return False
-    if request.is_json and not re.search(r"\}\s*\{|\"(columns|tableau piles)\"", head):
+    if request.is_json and not re.search(r"\}\s*+\{|\"(columns|tableau piles)\"", head):
         return True  # one object, so a game's key in it is a slip
     key = _FIRST_TELLING_KEY.search(head)
     return key is None or key[1] is not None

@@ -17,6 +17,8 @@ from urllib.parse import quote
 import httpx
 import tenacity
 
+from caddie.solver.errors import printable
+
 from .errors import CommandError
 
 __all__ = ["Client", "ServerError"]
@@ -31,7 +33,7 @@ class ServerError(CommandError):
     """The server refused, or could not be reached (`status` is then None)."""
 
     def __init__(self, status: int | None, code: str, detail: str, field: str | None = None) -> None:
-        super().__init__(f"{field}: {detail}" if field else detail)
+        super().__init__(printable(f"{field}: {detail}" if field else detail))
         self.status, self.code, self.detail, self.field = status, code, detail, field
         self.exit_status = 2 if status in (400, 404, 413, 422) else 1
         self._retry_after = 0.0

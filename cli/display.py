@@ -6,11 +6,12 @@ from itertools import zip_longest
 from typing import Any
 
 from caddie.solver import Game, Move, Peek, Proof, Rating, Replay, Result, Review, Solution
+from caddie.solver.errors import printable
 from caddie.solver.formats.moves import write_moves
 
 
 def table(rows: Iterable[Sequence[object]]) -> str:
-    cells = [list(map(str, row)) for row in rows]
+    cells = [[printable(str(cell)) for cell in row] for row in rows]
     widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
     return "\n".join("  ".join(map(str.ljust, row, widths)).rstrip() for row in cells)
 

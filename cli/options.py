@@ -14,7 +14,7 @@ import click
 from caddie.solver import Game, InputError, read_game
 from caddie.solver.errors import blaming, quote
 from caddie.solver.formats import json_text
-from caddie.solver.formats.text import read_text
+from caddie.solver.formats.text import read_text, tidy
 
 DEFAULT_PORT = 8000
 
@@ -42,7 +42,7 @@ as_json = click.option("--json", "as_json", is_flag=True, help="Print the HTTP A
 row_format = click.option("--format", type=click.Choice(["csv", "ndjson"]), default="csv")
 key = click.option("--key", envvar="CADDIE_API_KEY", show_envvar=True, help="The server's API key.")
 
-_DEAL_NAME = re.compile(r"(pysolfc|ms|kpat)?:?#?\d+", re.IGNORECASE)
+_DEAL_NAME = re.compile(r"#?(pysolfc|ms|kpat)?:?#?\d+", re.IGNORECASE)
 _FILE_NAME = re.compile(r"[^\n{\[]*(/|\.[A-Za-z][A-Za-z0-9]*$)")
 
 
@@ -84,7 +84,7 @@ def load_game(
         deal, board = (None, name) if _is_file(name) else (name, None)
     position = text_or_file(position, "position")
     with blaming("position"):
-        cards = None if position is None else json_text.loads(position)
+        cards = None if position is None else json_text.loads(tidy(position))
     return read_game(
         deal,
         board=text_or_file(board, "board"),

@@ -15,6 +15,7 @@ from caddie.solver.batch.files import folder_rows, read_rows
 from caddie.solver.batch.local import run_plan
 from caddie.solver.batch.plans import Plan
 from caddie.solver.batch.tally import Tally, summarise
+from caddie.solver.errors import printable
 
 from .display import summary_text
 from .errors import CommandError
@@ -83,7 +84,7 @@ def watch(client: "Client", job_id: str) -> dict[str, Any]:
     with progress_bar("Solving") as show:
         job = client.wait(job_id, lambda job: show(job["progress"]["done"], job["progress"]["total"]))
     if job["state"] != "done":
-        reason = f" {job['error']}" if job["error"] else ""
+        reason = f" {printable(job['error'])}" if job["error"] else ""
         raise CommandError(f"The job is {job['state']}.{reason} `caddie jobs resume {job_id}` goes on with it.")
     return job
 
@@ -96,7 +97,7 @@ def _rewindable(source: Path | IO[bytes]) -> IO[bytes]:
     if isinstance(source, Path):
         for row in folder_rows(source):
             if row.kind == "error":
-                print(f"{row.id}: {row.content}", file=sys.stderr)
+                print(printable(f"{row.id}: {row.content}"), file=sys.stderr)
             game = {"id": row.id, "board": row.content if row.kind == "board" else ""}
             file.write(json.dumps(game).encode() + b"\n")
     else:

@@ -1,7 +1,14 @@
-"""What the solver raises."""
+"""What the solver raises, and the checks and quoting that its messages share."""
 
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
+from numbers import Integral
+
+LARGEST_EXACT_FLOAT = 2**53
+
+# What a terminal would obey rather than show, and what reorders the text around it. Tabs and newlines may stay.
+_CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 
 
 class InputError(ValueError):
@@ -14,7 +21,7 @@ class InputError(ValueError):
         self.field = field
 
     def __str__(self) -> str:
-        return f"{self.field}: {self.detail}" if self.field else self.detail
+        return printable(f"{self.field}: {self.detail}" if self.field else self.detail)
 
 
 class UnreadableError(InputError):
@@ -51,3 +58,19 @@ def quote(value: object) -> str:
         return "a number of over 40 digits"
     text = repr(value)
     return text if len(text) <= 60 else f"{text[:57]}..."
+
+
+def printable(text: str) -> str:
+    """`text`, with each control character spelled out, as in \\x1b."""
+    return text if text.isprintable() else _CONTROLS.sub(lambda found: ascii(found[0])[1:-1], text)
+
+
+def whole_number(value: object) -> int | None:
+    """`value` as an int, if it is one of any library's, or a float such as 60.0 that is one exactly."""
+    if isinstance(value, float):
+        return int(value) if value.is_integer() and abs(value) <= LARGEST_EXACT_FLOAT else None
+    return int(value) if isinstance(value, Integral) and not isinstance(value, bool) else None
+
+
+def wrong_type(name: str, value: object, wanted: str) -> TypeError:
+    return TypeError(f"{name} must be {wanted}, not {type(value).__name__}: {quote(value)}.")

@@ -7,39 +7,46 @@ from pathlib import Path
 from typing import IO
 
 from ..errors import InputError, TooLargeError, UnreadableError, quote
-from ..formats.board import HEADER, split_boards
+from ..formats.board_lines import Kind, classify
 from ..formats.json_text import JsonStream
-from ..formats.text import MAX_ITEM_SIZE, read_chunks, read_text, split_lines, tidy
+from ..formats.lookahead import Lookahead
+from ..formats.text import MAX_ITEM_SIZE, read_text, read_texts, split_lines, tidy_chunks
+from .boards import board_rows
+from .lists import NoDealsError, list_rows
 from .rows import RawRow
-from .sheets import find_header, list_rows, sheet_rows
+from .sheets import find_header, sheet_rows
 
 _SAMPLE_LINES = 200
+_HEAD_SIZE = 16 * 1024
 _JSON_ARRAY = re.compile(r"\[(?!START BOARD|=)")
-_DEALS_OBJECT = re.compile(r'\{[^{[]*"deals"\s*:\s*\[')
-_PRETTY_JSON = re.compile(r'\{[^\n]*\n\s*["\]}[](?!\{)')
+_DEALS_OBJECT = re.compile(r'\{[^{[]*"deals"\s*+:\s*+\[')
+_PRETTY_JSON = re.compile(r'\{[^\n]*+\n\s*+["\]}[](?!\{)')
 
 
-def read_rows(file: IO[bytes]) -> Iterator[RawRow]:
-    """Raises, at the point where it shows, if the file is wrong as a whole."""
-    return split_rows(read_chunks(file))
-
-
-def split_rows(chunks: Iterator[str]) -> Iterator[RawRow]:
-    rows = _detect(map(tidy, chunks))
-    first = next(rows, None)
-    if first is None:
-        raise UnreadableError("no_deals", "The file holds no deals.")
-    return chain([first], rows)
+def read_rows(file: IO[bytes], limit: float = float("inf")) -> Iterator[RawRow]:
+    """Raises, at the point where it shows, if the file is wrong as a whole. `limit` counts unzipped bytes."""
+    refusals = []
+    has_rows = False
+    for chunks in read_texts(file, limit):
+        rows = _detect(tidy_chunks(chunks))
+        try:
+            first = list(islice(rows, 1))
+        except NoDealsError as refusal:  # a workbook may have a sheet of notes beside those of deals
+            refusals.append(refusal)
+            continue
+        has_rows |= bool(first)
+        yield from chain(first, rows)
+    if not has_rows:
+        raise refusals[0] if refusals else UnreadableError("no_deals", "The file holds no deals.")
 
 
 def peek_text(chunks: Iterator[str]) -> tuple[str, Iterator[str]]:
     """The start of the text, without its leading space, and all of the text."""
-    head = ""
-    for chunk in chunks:
-        head += chunk
-        if len(head) >= 16 * 1024:
+    ahead, head = Lookahead(chunks), ""
+    for chunk in ahead.upcoming(_HEAD_SIZE):
+        if len(head := head + chunk) >= _HEAD_SIZE:
             break
-    return head.lstrip(), chain([head], chunks)
+    return head.lstrip()[:_HEAD_SIZE], ahead
 
 
 def _detect(chunks: Iterator[str]) -> Iterator[RawRow]:
@@ -53,18 +60,21 @@ def _detect(chunks: Iterator[str]) -> Iterator[RawRow]:
     if head.startswith(("<?", "<!", "<kpat")):
         return iter([RawRow(1, "board", _whole(chunks))])
 
-    lines = split_lines(chunks)
-    sample = list(islice(lines, _SAMPLE_LINES))
-    lines = chain(sample, lines)
+    lines = Lookahead(split_lines(chunks))
+    sample = [line[:_HEAD_SIZE] for line in lines.upcoming(_SAMPLE_LINES)]
     if not head.startswith("{"):
-        above_boards = next((index for index, line in enumerate(sample) if HEADER.match(line)), None)
+        above_boards = next((index for index, line in enumerate(sample) if _is_board_header(line)), None)
         if header := find_header(sample[:above_boards]):
             return sheet_rows(lines, header)
         if above_boards is not None:
-            return (RawRow(line, "board", text) for line, text in split_boards(lines))
+            return board_rows(lines)
     if any(line.lstrip().startswith("{") for line in sample):
         return (RawRow(number, "json", line) for number, line in enumerate(lines, 1) if line.strip())
     return list_rows(lines, sample)
+
+
+def _is_board_header(line: str) -> bool:
+    return classify(1, line).kind in (Kind.STOCK, Kind.WASTE)
 
 
 def _whole(chunks: Iterator[str]) -> str:

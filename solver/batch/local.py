@@ -1,19 +1,22 @@
 """Batches in this process, on every core."""
 
-from collections import deque
+from collections import defaultdict, deque
 from collections.abc import Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from itertools import count as count_from
-from itertools import islice
+from itertools import islice, repeat
 from math import ceil
+from typing import SupportsIndex
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ..engines import records, scoring
+from ..errors import InputError, whole_number, wrong_type
+from ..formats.lookahead import Lookahead
 from ..game.position import Position
-from ..game.rules import DEFAULT_RULES, Rules
+from ..game.rules import DEFAULT_RULES, Rules, as_rules
 from ..game.table import Game
 from ..machine import usable_cores
 from .plans import Plan, read_plan
@@ -24,29 +27,44 @@ _PLAIN_DEALS_PER_SHARD = 2000
 
 
 def run_plan(plan: Plan, rows: Iterable[RawRow] = (), threads: int | None = None) -> Iterator[tuple[int, Shard]]:
-    """Each shard with the index of its first deal, in order. Only a few are in memory at once."""
-    threads = threads or usable_cores()
+    """Each shard with the index of its first deal, in order. Only a few are in memory at once.
+
+    A fault in the rows' file is raised after every row before it has been given.
+    """
+    threads = _thread_count(threads)
     running: deque[tuple[int, Future[Shard]]] = deque()
     pool = ThreadPoolExecutor(threads)
+    slices = Lookahead(_slices(plan, Lookahead(rows)))
     try:
-        for start, count, shard_rows in _slices(plan, iter(rows)):
+        while list(slices.upcoming(1)):
+            start, count, shard_rows = next(slices)
             running.append((start, pool.submit(solve_shard, plan, start, count, shard_rows)))
             if len(running) > 2 * threads:
                 yield running[0][0], running.popleft()[1].result()
         for start, shard in running:
             yield start, shard.result()
+        slices.raise_fault()
     finally:
         pool.shutdown(cancel_futures=True)
 
 
-def _slices(plan: Plan, rows: Iterator[RawRow]) -> Iterator[tuple[int, int, list[RawRow]]]:
+def _slices(plan: Plan, rows: Lookahead[RawRow]) -> Iterator[tuple[int, int, list[RawRow]]]:
     size = ceil(_PLAIN_DEALS_PER_SHARD / plan.cost)
     for start in count_from(0, size):
-        taken = list(islice(rows, size))
+        taken = list(islice(rows, len(list(rows.upcoming(size)))))
         count = len(taken) if plan.kind == "deals" else min(size, plan.count - start)
         if count <= 0:
-            return
+            return rows.raise_fault()
         yield start, count, taken
+
+
+def _thread_count(threads: int | None) -> int:
+    count = whole_number(threads or usable_cores())
+    if count is None:
+        raise wrong_type("threads", threads, "an integer")
+    if count < 1:
+        raise InputError("invalid_option", f"{count} is not a number of threads.", "threads")
+    return count
 
 
 @dataclass(frozen=True, slots=True)
@@ -63,21 +81,37 @@ def _results(scores: bytes) -> Results:
     return Results(values <= 0, np.maximum(values, 0), np.maximum(-values, 0))
 
 
-def solve_range(first: int | str, count: int, rules: Rules = DEFAULT_RULES, *, threads: int | None = None) -> Results:
+def solve_range(
+    first: SupportsIndex | str, count: SupportsIndex, rules: Rules | str = DEFAULT_RULES, *, threads: int | None = None
+) -> Results:
     """The best results of `count` numbered deals, with no Python object made for any of them."""
-    plan = replace(read_plan({"range": {"first": _as_name(first), "count": count}}), rules=rules)
+    # A Python integer is exact, so it needs none of JSON's checks for rounding.
+    name = first if whole_number(first) is None else f"pysolfc:{whole_number(first)}"
+    plan = replace(read_plan({"range": {"first": name, "count": count}}), rules=as_rules(rules))
     return _results(b"".join(shard.scores for _, shard in run_plan(plan, threads=threads)))
 
 
-def _as_name(first: int | str) -> str:
-    """A Python integer is exact, so it needs none of the checks for rounding."""
-    return f"pysolfc:{first}" if isinstance(first, int) else first
-
-
-def solve_many(positions: Iterable[Position], rules: Rules = DEFAULT_RULES, *, threads: int | None = None) -> Results:
-    """The best results of any positions."""
-    packed = b"".join(records.to_record(Game(position, rules).position, rules) for position in positions)
+def solve_many(
+    positions: Iterable[Game | Position], rules: Rules | str = DEFAULT_RULES, *, threads: int | None = None
+) -> Results:
+    """The best results of games, each under its own rules, and of bare positions under `rules`."""
+    if not isinstance(positions, Iterable) or isinstance(positions, str):
+        raise wrong_type("positions", positions, "a list of games or positions")
+    rules, count = as_rules(rules), 0
+    places: dict[Rules, list[int]] = defaultdict(list)
+    packed: dict[Rules, bytearray] = defaultdict(bytearray)
+    for count, given in enumerate(positions, 1):
+        if not isinstance(given, Game | Position):
+            raise wrong_type(f"Item {count - 1} (from 0)", given, "a Game or a Position (read_game reads a deal)")
+        game = given if isinstance(given, Game) else Game(given, rules)
+        places[game.rules].append(count - 1)
+        packed[game.rules] += records.to_record(game.position, game.rules)
+    scores = np.zeros(count, np.int8)
     size = _PLAIN_DEALS_PER_SHARD * records.RECORD_SIZE
-    with ThreadPoolExecutor(threads or usable_cores()) as pool:
-        starts = range(0, len(packed), size)
-        return _results(b"".join(pool.map(lambda i: scoring.best_scores(packed[i : i + size], rules), starts)))
+    with ThreadPoolExecutor(_thread_count(threads)) as pool:
+        for own_rules, own in packed.items():
+            shards = (bytes(own[start : start + size]) for start in range(0, len(own), size))
+            scores[places[own_rules]] = np.frombuffer(
+                b"".join(pool.map(scoring.best_scores, shards, repeat(own_rules))), np.int8
+            )
+    return _results(scores.tobytes())

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Annotated, Any, Literal, NotRequired
 
 from ..deals.numbers import DealNumber, read_deal_number, refuse_rounded_json_number
-from ..errors import InputError, blaming, quote
+from ..errors import InputError, blaming, quote, whole_number
 from ..formats.position_json import check_keys
 from ..game.rules import DEFAULT_RULES, RULE_FIELDS, Rules, RulesJson, choose, override_rules
 from ..questions.rating import BANDS
@@ -108,11 +108,10 @@ def _read_extras(value: object) -> tuple[str, ...]:
 
 
 def _read_count(value: object, most: int, field: str) -> int:
-    if isinstance(value, float) and value.is_integer():
-        value = int(value)
-    if type(value) is not int or not 1 <= value <= most:
+    count = whole_number(value)
+    if count is None or not 1 <= count <= most:
         raise InputError("invalid_option", f"{quote(value)} is not a whole number from 1 to {most:,}.", field)
-    return value
+    return count
 
 
 def _read_source(value: object, name: str, allowed: tuple[str, ...], required: tuple[str, ...]) -> DealNumber:

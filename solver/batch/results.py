@@ -8,6 +8,7 @@ from itertools import islice
 from typing import Any
 
 from ..engines.scoring import unpack_score
+from ..errors import printable
 from ..formats.moves import write_moves
 from .plans import Plan
 from .shards import INVALID, Shard, extra_columns
@@ -47,7 +48,7 @@ def _columns(plan: Plan, shard: Shard, start: int, *, as_text: bool) -> dict[str
     for place, name in enumerate(("solvable", "cards_left", "stock_left")):
         columns[name] = [answers[score][place] for score in scores]
     if as_text:
-        for name, write in (("id", _inert), ("solution", write_moves), ("position", json.dumps)):
+        for name, write in (("id", _inert), ("error", printable), ("solution", write_moves), ("position", json.dumps)):
             columns[name] = _each(write, columns.get(name, ()))
     return {name: columns.get(name, ()) for name in column_names(plan)}
 
@@ -65,6 +66,6 @@ def _answer(score: int, plan: Plan, as_text: bool) -> tuple[object, int | None, 
 
 
 def _inert(value: object) -> str:
-    """A leading apostrophe makes a spreadsheet show a cell as text, not run it."""
-    text = str(value).replace("\r\n", "\n").replace("\r", "\n")
+    """A leading apostrophe makes a spreadsheet show a cell as text, not run it. A terminal may show it too."""
+    text = printable(str(value).replace("\r\n", "\n").replace("\r", "\n"))
     return f"'{text}" if text.startswith(_FORMULA_STARTS) or text.lstrip().startswith(_FORMULA_STARTS) else text

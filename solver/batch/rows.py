@@ -6,9 +6,9 @@ from typing import Any, Literal, NamedTuple
 from ..deals.decks import lay_out, read_deal
 from ..deals.numbers import refuse_rounded_json_number
 from ..engines import records
-from ..errors import InputError, quote
+from ..errors import InputError, quote, whole_number
 from ..formats import json_text
-from ..formats.games import GAME_FIELDS, game_fields, read_fields, read_json_game
+from ..formats.games import FILE_FIELDS, game_fields, read_json_game, read_named_deal, with_one_source
 from ..formats.position_json import check_keys
 from ..game.position import Position
 from ..game.rules import Rules
@@ -49,15 +49,12 @@ def parse_row(row: RawRow, rules: Rules) -> ParsedRow:
         if row.kind == "name":
             return _named(row.content, rules, row_id, from_spreadsheet=True)
         if row.kind == "cells":
-            return _from_cells(row.content, rules, row_id)
+            return _from_fields(_cell_fields(row.content), rules, row_id)
         if row.kind == "board":
             return _from_fields({"board": row.content}, rules, row_id, row.line)
         fields = game_fields(json_text.loads(row.content))
         row_id = _read_id(fields.pop("id", None))
-        check_keys(fields, GAME_FIELDS)
-        if len(fields) == 1 and "deal" in fields:
-            refuse_rounded_json_number(fields["deal"])
-            return _named(fields["deal"], rules, row_id, from_spreadsheet=False)
+        check_keys(fields, FILE_FIELDS)
         return _from_fields(fields, rules, row_id)
     except InputError as error:
         has_line = row.kind == "board" and re.match(r"Line \d", error.detail)
@@ -68,36 +65,37 @@ def parse_row(row: RawRow, rules: Rules) -> ParsedRow:
 def _read_id(value: object) -> str | int | None:
     if value is None or (isinstance(value, str | int) and len(str(value)) <= MAX_ID_LENGTH):
         return value
+    if (number := whole_number(value)) is not None:
+        return number
     raise InputError("invalid_id", f"{quote(value)} is not a whole number or text of up to {MAX_ID_LENGTH}.", "id")
 
 
 def _named(name: object, rules: Rules, row_id: str | int | None, *, from_spreadsheet: bool) -> ParsedRow:
-    deal, deck = read_deal(name, from_spreadsheet=from_spreadsheet)
+    deal, deck = read_named_deal(name, from_spreadsheet=from_spreadsheet)
     return ParsedRow(rules, records.deck_records(deck, rules), deck, deal, row_id)
 
 
 def _from_fields(fields: dict[str, Any], rules: Rules, row_id: str | int | None, line: int = 1) -> ParsedRow:
+    if fields.keys() == {"deal"}:
+        refuse_rounded_json_number(fields["deal"])
+        return _named(fields["deal"], rules, row_id, from_spreadsheet=False)
     if len(fields) == 1 and rules.opening == "turned":
         deck = deck_of_board(fields.get("board")) or deck_of_position(fields.get("position"))
         if deck:
             return ParsedRow(rules, records.deck_records(deck, rules), deck, None, row_id)
+    fields = with_one_source(fields, rules)
     game = read_json_game(fields, rules, line)
-    deal = read_deal(fields["deal"])[0] if fields.get("deal") is not None else None
+    deal = read_deal(fields["deal"])[0] if "deal" in fields else None
     return ParsedRow(game.rules, records.to_record(game.position, game.rules), game.position, deal, row_id)
 
 
-def _from_cells(cells: dict[str, str], rules: Rules, row_id: str | int | None) -> ParsedRow:
-    """A sheet may give a game in several columns, as Caddie's own output does. They must agree."""
-    sources = []
-    for column in ("deal", "code", "board", "position"):
-        if text := cells.get(column):
-            name = read_deal(text, from_spreadsheet=True)[0] if column in ("deal", "code") else None
-            sources.append({"deal": name} if name else {"board": text})
-    others = {name: cells[name] for name in ("moves", "rules", "draw_rule", "opening") if name in cells}
-    if not sources:
+def _cell_fields(cells: dict[str, str]) -> dict[str, Any]:
+    fields: dict[str, Any] = dict(cells)
+    for name in {"deal", "code"}.intersection(cells):
+        fields[name] = read_named_deal(cells[name], from_spreadsheet=True)[0]
+    if "position" in cells:  # a cell holds text, in any form that a board may take
+        text = fields.pop("position")
+        fields |= {"position": json_text.loads(text)} if "board" in cells else {"board": text}
+    if not fields.keys() & {"deal", "code", "board"}:
         raise InputError("invalid_row", "The row names no deal.")
-    if len(sources) == 1 and "deal" in sources[0] and not others:
-        return _named(sources[0]["deal"], rules, row_id, from_spreadsheet=True)
-    if len(sources) > 1 and len({read_fields(source | others, rules).position for source in sources}) > 1:
-        raise InputError("invalid_row", "The row's columns describe different games. Keep one of them.")
-    return _from_fields(sources[0] | others, rules, row_id)
+    return fields

@@ -1,25 +1,43 @@
-"""CSV as spreadsheets save it, and plain lists of deal names."""
+"""CSV as spreadsheets save it. Each row is a game, an error or another header."""
 
-import csv
 import re
-from collections import deque
-from collections.abc import Iterator
-from itertools import islice
+from collections.abc import Iterable, Iterator
+from itertools import islice, takewhile
 from typing import NamedTuple
 
-from ..deals.decks import read_deal
-from ..errors import InputError, UnreadableError, quote
+from ..errors import quote
+from ..formats.lookahead import Lookahead
+from ..game.rules import DRAW_RULES, RULE_NAMES, as_choice
+from .cells import DELIMITERS, PYSOLFC_LOG, cell_rows, split_cells
+from .headings import KNOWN_COLUMNS, SOURCE_COLUMNS, Columns, column_name, is_familiar, sources
+from .lists import bare, is_deal_name
 from .rows import RawRow
 
-_DELIMITERS = ",;\t|"
-_SOURCE_COLUMNS = {"deal", "code", "board", "position"}
-_COLUMNS = {*_SOURCE_COLUMNS, "id", "moves", "rules", "draw_rule", "opening"}
-_ALSO_DEAL = re.compile(r"(pysol(fc)?_)?(deal|game)(_(number|no|num|name|code|id))?|deals|seed")
-_NUMBERED_DEAL = re.compile(r"(deal|game)_(number|no|num)")
-_SYNONYMS = {"rule": "rules", "ruleset": "rules", "rule_set": "rules", "drawrule": "draw_rule", "move": "moves"}
-_CELLS_OR_GROUPS = re.compile(r"[\s,;]*\d{1,3}([, ]\d{3}){1,4}[\s,;]*")
-_MOST_LINES_IN_A_CELL = 100
-_PADDING = f"{_DELIMITERS} \xa0"
+_TITLE_LINES = 50
+_LONGEST_LABEL = 40
+# Cells that can only be naming rules, with the field that they belong in.
+_RULE_WORDS = {
+    **{name: "rules" for name in RULE_NAMES if "-" in name},
+    **dict.fromkeys(DRAW_RULES, "draw_rule"),
+    "draw-first": "opening",
+}
+_TOTALS = {
+    "total",
+    "totals",
+    "subtotal",
+    "sum",
+    "count",
+    "gesamt",
+    "summe",
+    "anzahl",
+    "totaal",
+    "totale",
+    "somme",
+    "suma",
+}
+_TOTALS |= {"итого", "всего", "合計", "合计", "总计"}
+_BESIDE_TOTALS = {"grand", "sub", "of", "all", "deal", "deals", "games", "row", "rows", "number", "général"}
+_STATISTICS = {"average", "avg", "mean", "median", "min", "max", "minimum", "maximum", "deals", "rows", "games", "n"}
 
 
 class Header(NamedTuple):
@@ -28,137 +46,116 @@ class Header(NamedTuple):
     names: list[str]
 
 
-def _column_name(cell: str) -> str:
-    name = re.sub(r"[\W_]+|(?<=[a-z]{4})(?=[A-Z])", "_", cell).lower().strip("_")
-    return _SYNONYMS.get(name, name)
-
-
-def _sources(names: list[str]) -> list[str]:
-    """The columns that could hold the game. A bare "number" is a row's, unless nothing else is there."""
-    if exact := [name for name in names if name in _SOURCE_COLUMNS]:
-        return exact + [name for name in names if "deal" in exact and _NUMBERED_DEAL.fullmatch(name)]
-    unknown = [name for name in names if name and name not in _COLUMNS]
-    return unknown if unknown == ["number"] else list(filter(_ALSO_DEAL.fullmatch, unknown))
-
-
-def _is_deal_name(text: str) -> bool:
-    """Whether this was meant as one, even if it is out of range or damaged."""
-    try:
-        read_deal(text)
-    except InputError as error:
-        return error.code != "invalid_deal" and (error.code != "invalid_code" or text[4:5].isdigit())
-    return True
-
-
-def _bare(line: str) -> str:
-    """A one-column row, without the quotes and empty cells that a spreadsheet adds."""
-    return line.strip().strip(_PADDING).removeprefix("=").strip("\"'").strip()
-
-
 def find_header(sample: list[str]) -> Header | None:
     """Of the lines above the data, the one that names the most known columns. Those above it are titles."""
     best, best_score, deals_above = None, 0.0, 0
-    for number, line in enumerate(sample[:50], 1):
-        if best and any(_is_deal_name(_bare(cell)) for cell in line.split(best.delimiter)):
+    for number, line in enumerate(sample[:_TITLE_LINES], 1):
+        if best and any(is_deal_name(bare(cell)) for cell in split_cells(line, best.delimiter) or line.split()):
             break
-        deals_above += _is_deal_name(_bare(line))
-        for delimiter in _DELIMITERS:
-            names = [_column_name(cell) for cell in _cells(line, delimiter) or ()]
-            score = len(_COLUMNS.intersection(names)) + len(names) / 1000
-            if _sources(names) and score > best_score and deals_above < min(len(names), 2):
+        deals_above += is_deal_name(bare(line))
+        for delimiter in (*DELIMITERS, PYSOLFC_LOG):
+            names = [column_name(cell) for cell in split_cells(line, delimiter) or ()]
+            score = len(KNOWN_COLUMNS.intersection(names)) + len(names) / 1000
+            if sources(names) and score > best_score and deals_above < min(len(names), 2):
                 best, best_score = Header(number, delimiter, names), score
     return best
 
 
-def _cells(text: str, delimiter: str) -> list[str] | None:
-    """None if a quote is left open."""
-    if '"' not in text or not re.search(rf'(^|{re.escape(delimiter)})\s*"', text):
-        return text.split(delimiter)
-    closed = "\n" not in text and text.count('"') % 2 == 0
-    try:
-        text = re.sub(rf'"[ \xa0]+(?={re.escape(delimiter)}|$)', '"', text)
-        return next(csv.reader([text], delimiter=delimiter, strict=not closed, skipinitialspace=True))
-    except csv.Error:
-        return None
+class _Totals:
+    """Tells a row that sums up the deals above it from a deal."""
+
+    def __init__(self) -> None:
+        self._sum = self._count = self._labelled = 0
+
+    def is_total(self, label: str, figure: str, *, is_last: bool) -> bool:
+        words = set(re.findall(r"[^\W\d]+", label.lower())) if len(label) <= _LONGEST_LABEL else {label}
+        if words & _TOTALS and words <= _TOTALS | _BESIDE_TOTALS:
+            return True
+        is_sum = self._count > 1 and re.sub(r"[.,]0+$|\D", "", figure) in (str(self._sum), str(self._count))
+        if not words:  # only a blank where every other row has a label sets it apart
+            return not label and is_sum and is_last and self._labelled == self._count
+        return bool(words & _TOTALS and is_sum) or (
+            is_last and words <= _STATISTICS | _BESIDE_TOTALS and self._labelled > 0
+        )
+
+    def add(self, label: str, figure: str) -> None:
+        self._count += 1
+        self._labelled += bool(label)
+        self._sum += int(figure) if figure.isdecimal() and len(figure) <= _LONGEST_LABEL else 0
 
 
-def _records(lines: Iterator[str], first: int, delimiter: str) -> Iterator[tuple[int, list[str] | None]]:
-    """A quoted cell may span lines, but one stray quote must not swallow the rows after it."""
-    numbered = enumerate(lines, first)
-    ahead: deque[tuple[int, str]] = deque()
-    while entry := (ahead.popleft() if ahead else next(numbered, None)):
-        number, text = entry
-        cells = _cells(text, delimiter)
-        if cells is None:
-            ahead.extend(islice(numbered, _MOST_LINES_IN_A_CELL - len(ahead)))
-            for used, (_, line) in enumerate(ahead, 1):
-                text += "\n" + line
-                if '"' in line and (cells := _cells(text, delimiter)) is not None:
-                    ahead = deque(islice(ahead, used, None))
-                    break
-        yield number, cells
-
-
-def _known_columns(names: list[str]) -> tuple[dict[str, int], int | None]:
-    """Where the game's fields are, and where the id is."""
-    sources = _sources(names)
-    names = ["deal" if name in sources and name not in _COLUMNS else name for name in names]
-    for name in _COLUMNS:
-        if names.count(name) > 1:
-            raise UnreadableError("unreadable_file", f"The header has two columns that could be {quote(name)}.")
-    columns = {name: index for index, name in enumerate(names) if name in _COLUMNS}
-    return columns, columns.pop("id", None)
-
-
-def _as_header(cells: list[str]) -> list[str] | None:
-    """Files that were joined bring their own headers, perhaps with other columns."""
-    if any(len(cell) > 100 or cell.strip()[-1:].isdigit() for cell in cells):
-        return None
-    names = list(map(_column_name, cells))
-    return names if _sources(names) and not any(map(_is_deal_name, cells)) else None
-
-
-def sheet_rows(lines: Iterator[str], header: Header) -> Iterator[RawRow]:
-    (columns, id_column), width = _known_columns(header.names), len(header.names)
-    for number, cells in _records(islice(lines, header.line, None), header.line + 1, header.delimiter):
+def sheet_rows(lines: Iterable[str], header: Header) -> Iterator[RawRow]:
+    columns, totals = Columns.of(header.names, header.line), _Totals()
+    rows = Lookahead(cell_rows(islice(lines, header.line, None), header.line + 1, header.delimiter))
+    for number, cells in rows:
         if cells is None:
             yield RawRow(number, "error", "A quote is opened and never properly closed.")
             continue
-        if not "".join(cells).strip():
+        cells = [cell.strip() for cell in cells]
+        [(_, following)] = list(rows.upcoming(1)) or [(0, None)]
+        if names := _as_header(cells, columns, following):
+            columns, totals = Columns.of(names, number), _Totals()
             continue
-        cells += [""] * (width - len(cells))
-        row_id = (cells[id_column].strip() or None) if id_column is not None else None
-        fields = {name: cells[index] for name, index in columns.items() if cells[index].strip()}
-        overflows = len(cells) > width and "".join(cells[width:]).strip()
-        if len(fields) == 1 and fields.get("deal", "").isdecimal() and not overflows:
+        row_id = _cell(cells, columns.id) or None
+        fields = {name: text for name, index in columns.fields.items() if (text := _cell(cells, index))}
+        label = row_id or (_cell(cells, 0) if 0 in columns.others else "")
+        if totals.is_total(label, fields.get("deal", ""), is_last=following is None):
+            yield RawRow(number, "error", "This looks like a total or a count of the rows, and not a deal.", row_id)
+            continue
+        totals.add(label, fields.get("deal", ""))
+        if fault := _overflow(cells, columns) or _add_rules(cells, columns, fields):
+            yield RawRow(number, "error", fault, row_id)
+        elif len(fields) == 1 and fields.get("deal", "").isdecimal():
             yield RawRow(number, "name", fields["deal"], row_id)
-        elif names := _as_header(cells):
-            (columns, id_column), width = _known_columns(names), len(names)
-        elif overflows:
-            yield RawRow(number, "error", f"There are {len(cells)} cells, and the header has {width}.", row_id)
         else:
-            for name in {"deal", "code"}.intersection(fields):
-                fields[name] = _bare(fields[name])
-            yield RawRow(number, "cells", fields, row_id)
+            yield RawRow(
+                number, "cells", {n: bare(t) if n in ("deal", "code") else t for n, t in fields.items()}, row_id
+            )
 
 
-def list_rows(lines: Iterator[str], sample: list[str]) -> Iterator[RawRow]:
-    names = [_bare(line) for line in sample]
-    filled = [name for name in names if name]
-    first_deal = next((index for index, name in enumerate(names) if _is_deal_name(name)), None)
-    if filled and first_deal is None:
-        raise UnreadableError(
-            "unreadable_file",
-            f"No deals were found in the file, which starts {quote(filled[0])}. Caddie reads deal names one to a "
-            "line, CSV whose header has a deal, code, board or position column, JSON, and boards.",
-        )
-    # Words set apart from the list by a blank line are its title. Anything else is a row, good or bad.
-    title_lines = max((index for index, name in enumerate(names[:first_deal]) if not name), default=0)
-    if not all(" " in name for name in names[:title_lines] if name):
-        title_lines = 0
-    for number, line in enumerate(islice(lines, title_lines, None), title_lines + 1):
-        name = line if line.isdecimal() else _bare(line)
-        if not line.isdecimal() and _CELLS_OR_GROUPS.fullmatch(line):
-            yield RawRow(number, "error", f"{quote(name)} could be one deal or several. Put one on a line, ungrouped.")
-        elif name and not (name[0] == "#" and name.lstrip("# ")[:1].isalpha()):
-            yield RawRow(number, "name", name)
+def _cell(cells: list[str], index: int | None) -> str:
+    return cells[index] if index is not None and index < len(cells) else ""
+
+
+def _overflow(cells: list[str], columns: Columns) -> str | None:
+    width = len(columns.names)
+    return f"There are {len(cells)} cells, and the header has {width}." if any(cells[width:]) else None
+
+
+def _add_rules(cells: list[str], columns: Columns, fields: dict[str, str]) -> str | None:
+    """Takes the rules from a column of games' names. Returns a fault if rules are named anywhere else."""
+    game = _cell(cells, columns.game)
+    if game and not any(map(str.isdigit, game)):  # with a number in it, it is a label such as "Round 2"
+        if as_choice(game) not in RULE_NAMES:
+            return f"The game is {quote(game)}, which is not one of {', '.join(RULE_NAMES)}."
+        named = RULE_NAMES[as_choice(game)]
+        if as_choice(game) != "golf" and RULE_NAMES.get(as_choice(fields.get("rules", game))) != named:
+            return f"The game is {quote(game)}, and the rules are {quote(fields['rules'])}."
+        fields.setdefault("rules", named)
+    for index in takewhile(lambda index: index < len(cells), columns.others):
+        field = _RULE_WORDS.get(as_choice(cells[index][:_LONGEST_LABEL]))
+        if field and field not in fields:
+            return (
+                f"{quote(cells[index])} is in the column {quote(columns.names[index])}. To use it, name that {field}."
+            )
+    return None
+
+
+def _as_header(cells: list[str], current: Columns, following: list[str] | None) -> list[str] | None:
+    """Files that were joined bring their own headers, perhaps with other columns. A bad row must not pass for one."""
+    if any(cell[-1:].isdigit() for cell in cells):
+        return None
+    names = list(map(column_name, cells))
+    found = sources(names)
+    if not found or any(map(is_deal_name, cells)):
+        return None
+    if names == current.names or (not following and all(map(is_familiar, names))):
+        return names
+    following = [cell.strip() for cell in following or ()]
+    if not following or any(following[max(index for index, name in enumerate(names) if name) + 1 :]):
+        return None
+    deal_column = next(index for name, index in current.fields.items() if name in SOURCE_COLUMNS)
+    reads_better = is_deal_name(bare(_cell(following, names.index(found[0])))) and (
+        not is_deal_name(bare(_cell(following, deal_column))) or any(following[len(current.names) :])
+    )
+    return names if reads_better or all(is_familiar(name) or name in current.headings for name in names) else None

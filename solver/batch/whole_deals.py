@@ -6,10 +6,11 @@ from itertools import chain
 from operator import itemgetter
 from typing import Any
 
-from ..game.cards import DECK, SPELLINGS
+from ..formats.cards import SUITED_SPELLINGS
+from ..game.cards import DECK
 from ..game.position import COLUMNS, DEPTH, MAX_STOCK, TABLE_CARDS
 
-_INDICES = {spelling: DECK.index(card) for spelling, card in SPELLINGS.items() if card.suit}
+_INDICES = {spelling: DECK.index(card) for spelling, card in SUITED_SPELLINGS.items()}
 _DEALING_ORDER = itemgetter(
     *(column * DEPTH + row for row in range(DEPTH) for column in range(COLUMNS)), *range(TABLE_CARDS, len(DECK))
 )

@@ -4,13 +4,12 @@ import re
 from dataclasses import dataclass
 
 from ..engines.kernels import dealer
-from ..errors import InputError, quote
+from ..errors import LARGEST_EXACT_FLOAT, InputError, quote, whole_number
 
 LAST_NUMBERS = {"pysolfc": 10**20, "ms": 2**33 - 1, "kpat": 2**31 - 1}
-LARGEST_JSON_NUMBER = 2**53
 SPREADSHEET_DIGITS = 15
 
-_NAME = re.compile(r"(?:(?P<family>pysolfc|ms|kpat)\s*:?\s*)?(?P<mark>#\s*)?(?P<number>.*)", re.DOTALL)
+_NAME = re.compile(r"(?P<mark>#\s*+)?(?:(?P<family>pysolfc|ms|kpat)\s*+:?\s*+#?\s*+)?(?P<number>.*)", re.DOTALL)
 _NUMBER = re.compile(
     r"""[0-9]+
     | [0-9]{1,3} ([,_'\ \xa0\u2009\u202f]) [0-9]{3} (?: \1 [0-9]{3})*
@@ -19,7 +18,9 @@ _NUMBER = re.compile(
     | [0-9]{4} ([-\ ]) [0-9]{4} (?: \3 [0-9]{4}){3}""",
     re.VERBOSE,
 )
+_ZERO_FRACTION = re.compile(r"[.,](?!000$)0++$")  # three zeros would be a group of thousands
 _SCIENTIFIC = re.compile(r"[0-9]+([.,][0-9]+)?e\+?[0-9]+")
+_LONGEST_NUMBER = 100
 _AS_TEXT = "Take the number from its source again and keep it as text, as in pysolfc:24."
 
 
@@ -50,9 +51,9 @@ class DealNumber:
 
 
 def read_deal_number(value: object, *, from_spreadsheet: bool = False) -> DealNumber:
-    if isinstance(value, int) and not isinstance(value, bool):
-        return _checked("pysolfc", value)
-    if isinstance(value, float) and value > LARGEST_JSON_NUMBER:
+    if not isinstance(value, str) and (exact := whole_number(value)) is not None:
+        return _checked("pysolfc", exact)
+    if isinstance(value, float) and value > LARGEST_EXACT_FLOAT:
         raise InputError("rounded_deal_number", f"{value} has lost digits to floating point. {_AS_TEXT}")
     name = _NAME.fullmatch(value.strip().lower()) if isinstance(value, str) else None
     if name and _SCIENTIFIC.fullmatch(name["number"]):
@@ -60,12 +61,14 @@ def read_deal_number(value: object, *, from_spreadsheet: bool = False) -> DealNu
             "rounded_deal_number",
             f"{quote(value)} is in scientific notation: a spreadsheet has dropped its digits. {_AS_TEXT}",
         )
-    if not name or len(name["number"]) > 100 or not _NUMBER.fullmatch(name["number"]):
+    number = _ZERO_FRACTION.sub("", name["number"]) if name and len(name["number"]) <= _LONGEST_NUMBER else ""
+    if not name or not _NUMBER.fullmatch(number):
         raise InputError(
             "invalid_deal", f'{quote(value)} is not a deal number. Write one as "24", "ms:24" or "kpat:24".'
         )
-    digits = name["number"] if name["number"].isdecimal() else re.sub(r"\D", "", name["number"])
-    deal = _checked(name["family"] or "pysolfc", int(digits))
+    deal = _checked(name["family"] or "pysolfc", int(number if number.isdecimal() else re.sub(r"\D", "", number)))
+    if number != name["number"] and deal.number > LARGEST_EXACT_FLOAT:
+        raise InputError("rounded_deal_number", f"{quote(value)} has lost digits to floating point. {_AS_TEXT}")
     if not name["family"] and not name["mark"] and _looks_rounded(str(deal.number), from_spreadsheet):
         raise InputError(
             "rounded_deal_number",
@@ -92,7 +95,7 @@ def _checked(family: str, number: int) -> DealNumber:
 
 def refuse_rounded_json_number(value: object) -> None:
     """For a deal that came as JSON, whose writer may have held it in a double."""
-    if isinstance(value, int) and value > LARGEST_JSON_NUMBER:
+    if isinstance(value, int) and value > LARGEST_EXACT_FLOAT:
         raise InputError(
             "rounded_deal_number",
             f"The JSON number {quote(value)} is above 2^53, so JavaScript may have rounded it. Send it as a string.",

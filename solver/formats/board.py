@@ -1,133 +1,150 @@
-"""Board text, as black-hole-solve reads it and PySolFC and KPat write it."""
+"""Board text, as black-hole-solve reads it, PySolFC and KPat write it, and people type it."""
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Sequence
 from itertools import chain, pairwise, permutations
+from typing import Any
 
-from ..errors import InputError, blaming
-from ..game.cards import ACE, DECK, KING, SPELLINGS, UNSEEN, Card, look_up_card, read_card
+from ..errors import InputError, blaming, quote
+from ..game.cards import ACE, DECK, KING, UNSEEN, Card
 from ..game.position import COLUMNS, DEPTH, MAX_STOCK, Position, check_shape
+from ..game.rules import DEFAULT_RULES, override_rules
+from .board_columns import find_columns, refuse_rows
+from .board_lines import Kind, Line, classify
+from .cards import SUITED_SPELLINGS, has_suit, look_up_card, read_card, read_visible_card, stray_count
 
-HEADER = re.compile(r"""[\s"',;]*(talon|stock|foundations?|founds?|waste)["']?\s*:(.*)""", re.IGNORECASE)
-_PUNCTUATION = str.maketrans(",;\"'|", "     ")
-_MOST_LINES = 200  # of one board in a file of many
-_FORM = 'a "Talon:" line, a "Foundations:" line with the waste\'s top card, then a line for each of seven columns'
-
-
-def _header_kind(header: re.Match[str]) -> str:
-    return "stock" if header[1].lower() in ("talon", "stock") else "waste"
+_FORM = 'a "Talon:" line, a "Foundations:" line with the waste\'s top card, and a line for each of seven columns'
+_PILES = (Kind.STOCK, Kind.WASTE, Kind.COLUMN)
 
 
-def _words(line: str) -> list[str]:
-    """A column may start with a colon, as in black-hole-solve's own output."""
-    return line.translate(_PUNCTUATION).strip().removeprefix(":").split()
+def _invalid(detail: str) -> InputError:
+    return InputError("invalid_board", detail)
 
 
-def _cards(text: str, line: int) -> tuple[Card, ...]:
-    try:
-        return tuple([SPELLINGS[word] for word in text.split()])
-    except KeyError:
-        with blaming(place=f"Line {line}"):
-            return tuple([read_card(word) for word in _words(text)])
+def read_board(text: str, first_line: int = 1) -> tuple[Position, dict[str, str]]:
+    """The position, and the rule fields that the text names."""
+    lines = [classify(*numbered) for numbered in enumerate(text.removesuffix("\n").split("\n"), first_line)]
+    refuse_rows(lines)
+    stock_line, waste_line = _only(lines, Kind.STOCK), _only(lines, Kind.WASTE)
+    _refuse_what_is_not_understood(lines, stock_line, waste_line)
+    assert waste_line
 
-
-def _stock(text: str, line: int) -> tuple[Card | None, ...]:
-    if UNSEEN not in text and text.strip() != "-":
-        return _cards(text, line)
-    words = [word for word in _words(text) if word != "-"]
-    return tuple([None if word == UNSEEN else _cards(word, line)[0] for word in words])
-
-
-def _is_remark(line: str) -> bool:
-    """A title, a rule or a comment: text that is not a pile of cards, even one with a typo."""
-    words = _words(line)
-    if not words or words[0].startswith(("#", "{")):
-        return bool(words) and words[0].startswith("#")
-    if len(words) == 1:
-        return words[0].rstrip(".").isdecimal() or (len(words[0]) > 3 and not look_up_card(words[0]))
-    others = [word for word in words if not look_up_card(word)]
-    return 2 * len(others) >= len(words) and max(map(len, others)) > 2
-
-
-def read_board(text: str, first_line: int = 1) -> Position:
-    lines = list(enumerate(text.removesuffix("\n").split("\n"), first_line))
-    headers: dict[str, tuple[str, int]] = {}
-    body: list[tuple[int, str]] = []
-    for number, line in lines:
-        header = HEADER.match(line) if ":" in line else None
-        if not header:
-            body.append((number, line))
-            continue
-        if _header_kind(header) in headers:
-            raise InputError("invalid_board", f"Line {number} starts a second board. Use a batch for several.")
-        for earlier, stray in body:
-            # A lone number is a title above the first header, but a wrapped stock card below it.
-            if _words(stray) and (not _is_remark(stray) or (headers and look_up_card(stray))):
-                raise InputError("invalid_board", f"Line {earlier} has cards above a header. A board is {_FORM}.")
-        headers[_header_kind(header)] = header[2], number
-        body = []
-
-    stock = _stock(*headers["stock"]) if "stock" in headers else ()
-    if "waste" not in headers:
-        check_shape([words for _, line in body if (words := _words(line)) and look_up_card(words[0])], 0)
-        cause = 'There is no "Foundations:" line' if text.strip() else "The text is empty"
-        raise InputError("invalid_board", f"{cause}. A board is {_FORM}; or JSON or XML with nothing around it.")
-    columns = _read_columns(body, len(stock))
-    top, line_number = headers["waste"]
-    waste = () if _words(top) == ["-"] else _cards(top, line_number)
+    has_suits = any(has_suit(word) for line in lines if line.kind in _PILES for word in line.words)
+    column_lines = find_columns(lines, has_suits=has_suits)
+    spellings = [word for line in (stock_line, waste_line, *column_lines) if line for word in line.words]
+    stock = _stock(stock_line, spellings, has_suits=has_suits) if stock_line else ()
+    columns = tuple(_cards(line) if line else () for line in column_lines)
+    waste = _cards(waste_line)
     if len(waste) > 1:
-        raise InputError("invalid_board", f"Line {line_number} has {len(waste)} cards. Give the top one alone.")
-    if len({not card.suit for card in chain(stock, waste, *columns) if card}) > 1:
-        bare = next(card for card in chain(stock, waste, *columns) if card and not card.suit)
-        raise InputError(
-            "invalid_board", f"{bare} has no suit, and other cards do. A count or a title is not part of a board."
-        )
+        raise _invalid(f"Line {waste_line.number} has {len(waste)} cards. Give the top one alone.")
+    piles = [line for line in (stock_line if any(stock) else None, waste_line, *column_lines) if line]
+    _check_spelling(piles, has_suits=has_suits)
     try:
-        return Position(columns, waste, stock)
+        position = Position(columns, waste, stock)
     except InputError as error:
-        error.detail = _locate(error, lines) + error.detail
+        error.detail = _locate(error, piles) + error.detail
         raise
-
-
-def _read_columns(body: list[tuple[int, str]], stock: int) -> tuple[tuple[Card, ...], ...]:
-    body = [(number, line) for number, line in body if not line.lstrip().startswith(("#", "[END BOARD]"))]
-    while len(body) > COLUMNS and _ends_board(body):
-        body.pop()
-    lines = [(number, line, _cards(line, number)) for number, line in body]
-    marked = [cards for _, line, cards in lines if cards or ":" in line]
-    if len(marked) < COLUMNS:
-        columns = [cards for _, _, cards in lines[:COLUMNS]]
-        if any(cards for _, _, cards in lines[COLUMNS:]):
-            check_shape(marked, stock)
-            raise InputError(
-                "invalid_board",
-                f"Line {next(number for number, _, cards in lines[COLUMNS:] if cards)} comes after the seventh "
-                'column, as each blank line is an empty column. Remove the others, or mark an empty one ":".',
-            )
-    else:  # every column is there, so blank lines mean nothing
-        columns = marked
-    try:
-        check_shape(marked if len(marked) == DEPTH and all(len(c) == COLUMNS for c in marked) else columns, stock)
-    except InputError as error:
-        if error.code == "column_too_tall":
-            error.detail = f"Line {max(lines, key=lambda line: len(line[2]))[0]}: {error.detail}"
-        raise
-    untouched = stock >= MAX_STOCK - 1 and all(len(column) == DEPTH for column in columns)
+    untouched = len(stock) >= MAX_STOCK - 1 and all(len(column) == DEPTH for column in columns)
     if len(columns) < COLUMNS and (untouched or not columns):
-        raise InputError(
-            "invalid_board",
-            f'The board stops after {len(columns)} of its seven columns. If the rest are empty, mark each ":".',
+        raise _invalid(
+            f'The board stops after {len(columns)} of its seven columns. If the rest are empty, mark each ":".'
         )
-    return tuple(columns)
+    return position, _rule_fields(lines)
 
 
-def _ends_board(body: list[tuple[int, str]]) -> bool:
-    """Whether the last line is only a gap or a remark. Among ranks alone, a lone number may be a column."""
-    line = body[-1][1]
-    if look_up_card(line) and sum(bool(_words(other)) for _, other in body) <= COLUMNS:
-        return False
-    return ":" not in line.lstrip()[:1] and (not _words(line) or _is_remark(line))
+def _only(lines: list[Line], kind: Kind) -> Line | None:
+    found = [line for line in lines if line.kind is kind]
+    if len(found) > 1:
+        raise _invalid(f"Line {found[1].number} starts a second board. Use a batch for several.")
+    return found[0] if found else None
+
+
+def _refuse_what_is_not_understood(lines: list[Line], stock: Line | None, waste: Line | None) -> None:
+    if not (stock or waste):
+        refuse_whole_deck([word for line in lines if line.kind is Kind.COLUMN for word in line.words])
+    for line in lines:
+        if line.kind is Kind.UNKNOWN:
+            with blaming(place=f"Line {line.number}"):  # a column with a typo is better told by that
+                if look_up_card(line.text.split()[0]):
+                    list(map(read_card, line.text.split()))
+            raise _invalid(f"Line {line.number} has cards with no known label: {quote(line.text)}. A board is {_FORM}.")
+    if not waste:
+        check_shape([line.words for line in lines if line.kind is Kind.COLUMN], 0)
+        cause = 'There is no "Foundations:" line' if any(line.text.strip() for line in lines) else "The text is empty"
+        raise _invalid(f"{cause}. A board is {_FORM}; or JSON or XML with nothing around it.")
+    for line in lines:
+        if line.kind is Kind.FIGURE and not stock:
+            raise _invalid(
+                f"Line {line.number} may be the stock, but has no known label: {quote(line.text)}. "
+                'Write "Talon:" and its cards, "Stock: 7 cards", or "Talon:" alone if it is empty.'
+            )
+
+
+def refuse_whole_deck(words: Sequence[str], code: str = "invalid_board") -> None:
+    if len(words) == len(DECK) and all(map(look_up_card, words)):
+        raise InputError(
+            code,
+            "This is a whole deck of 52 cards, which does not say how they are dealt: programs do it by row or by "
+            f"column, and from either end. A board is {_FORM}.",
+        )
+
+
+def _cards(line: Line, read: Callable[[str], Card | None] = read_visible_card) -> tuple[Any, ...]:
+    try:
+        return tuple([SUITED_SPELLINGS[word] for word in line.words])
+    except KeyError:
+        with blaming(place=f"Line {line.number}"):
+            return tuple(map(read, line.words))
+
+
+def _stock(line: Line, spellings: list[str], *, has_suits: bool) -> tuple[Card | None, ...]:
+    words, size = line.words, line.label
+    if not size and re.fullmatch("[0-9]{1,2}", " ".join(words)):
+        size = words[0]
+        words = ()
+        if look_up_card(size) and not has_suits and stray_count(spellings) != size:
+            raise _invalid(
+                f'Line {line.number}: {size} could be a card or a count. Write "{size} cards", '
+                f'or "<{size}>" for one card of that rank.'
+            )
+    if words and size and len(words) != int(size):
+        raise _invalid(f"Line {line.number} says that the stock has {size} cards, and lists {len(words)}.")
+    if size and not words:
+        return (None,) * int(size)
+    return _cards(line, lambda word: None if word == UNSEEN else read_card(word))
+
+
+def _check_spelling(piles: list[Line], *, has_suits: bool) -> None:
+    words = [(word, line.number) for line in piles for word in line.words if word != UNSEEN]
+    count = None if has_suits else stray_count(word for word, _ in words)
+    for word, number in words:
+        if word == count:
+            raise _invalid(f"Line {number}: {word} stands beside J, Q or K, so it looks like a count and not a card.")
+        if has_suits and not has_suit(word):
+            raise _invalid(
+                f"Line {number}: {word} has no suit, and other cards do. A count or a title is not part of a board."
+            )
+
+
+def _rule_fields(lines: list[Line]) -> dict[str, str]:
+    fields: dict[str, str] = {}
+    for line in lines:
+        if line.kind is Kind.RULE:
+            with blaming(place=f"Line {line.number}"):
+                named = override_rules(DEFAULT_RULES, **{line.label: " ".join(line.words)}).to_json()
+            if fields.setdefault(line.label, value := str(named.get(line.label))) != value:
+                raise _invalid(f"Line {line.number} says {value}, and an earlier one {fields[line.label]}.")
+    return fields
+
+
+def _locate(error: InputError, piles: list[Line]) -> str:
+    """The lines that hold a duplicate card, or a column that is too tall."""
+    if error.code == "column_too_tall":
+        return f"Line {max((line for line in piles if line.kind is Kind.COLUMN), key=lambda c: len(c.words)).number}: "
+    card = look_up_card(error.detail.split()[0]) if error.code == "duplicate_card" else None
+    numbers = sorted(line.number for line in piles if card and card in map(look_up_card, line.words))
+    return f"Line {' and line '.join(map(str, numbers))}: " if numbers else ""
 
 
 def check_whole(position: Position) -> None:
@@ -141,47 +158,18 @@ def check_whole(position: Position) -> None:
     runs = ((position.waste[-1].rank, *order) for order in permutations(gone.elements()))
     if not any(all(abs(a - b) in (1, KING - ACE) for a, b in pairwise(run)) for run in runs):
         missing = " ".join(str(Card(rank)) for rank in gone.elements())
-        raise InputError(
-            "invalid_board",
+        raise _invalid(
             f"Nothing has been drawn, yet cards are missing that cannot have been played (ranks {missing}). "
-            "Is the board cut short?",
+            "Is the board cut short?"
         )
-
-
-def _locate(error: InputError, lines: list[tuple[int, str]]) -> str:
-    """The lines that hold a duplicate card."""
-    card = look_up_card(error.detail.split()[0]) if error.code == "duplicate_card" else None
-    numbers = [str(n) for n, line in lines if card and card in map(look_up_card, _words(line.split(":")[-1]))]
-    return f"Line {' and line '.join(numbers)}: " if numbers else ""
-
-
-def split_boards(lines: Iterable[str]) -> Iterator[tuple[int, str]]:
-    """The first line number and the text of each board. A new header starts a new board."""
-    board: list[str] = []
-    kinds: set[str] = set()
-    start, has_columns = 1, False
-    for number, line in enumerate(lines, 1):
-        header = HEADER.match(line) if ":" in line else None
-        if header:
-            if (has_columns and "waste" in kinds) or _header_kind(header) in kinds:
-                yield start, "\n".join(board) + "\n"
-                board, kinds = [], set()
-            if not kinds and all(_is_remark(above) or not _words(above) for above in board):
-                board, start = [], number
-            kinds.add(_header_kind(header))
-            has_columns = False
-        elif not has_columns:
-            has_columns = bool(_words(line))
-        if len(board) < _MOST_LINES or (line.strip() and len(board) < 2 * _MOST_LINES):
-            board.append(line)
-    if board:
-        yield start, "\n".join(board) + "\n"
 
 
 def write_board(position: Position) -> str:
     """Of the waste, the format holds only the top card."""
+    stock = " ".join(str(card or UNSEEN) for card in position.stock)
     lines = [
-        " ".join(["Talon:", *(str(card or UNSEEN) for card in position.stock)]),
+        # black-hole-solve needs the space even before nothing. A bare number would be taken for a count.
+        f"Talon: <{stock}>" if stock.isdecimal() else f"Talon: {stock}",
         f"Foundations: {position.waste[-1] if position.waste else '-'}",
         *(" ".join(map(str, column)) for column in position.columns),
     ]

@@ -11,15 +11,17 @@ from ..game.position import Move, Position
 from ..game.rules import DEFAULT_RULES, RULE_FIELDS, Rules, override_rules
 from ..game.table import Game
 from . import json_text
-from .board import check_whole, read_board
+from .board import check_whole, read_board, refuse_whole_deck
+from .board_lines import classify
 from .moves import read_moves
-from .position_json import SOLVITAIRE_COLUMNS, check_keys, read_position
+from .position_json import POSITION_FIELDS, SOLVITAIRE_COLUMNS, check_keys, read_position
 from .text import MAX_ITEM_SIZE, refuse_binary_formats, tidy
 
 SOURCES = ("deal", "board", "position")
-GAME_FIELDS = (*SOURCES, "moves", *RULE_FIELDS)
+_FILE_SOURCES = ("deal", "code", "position", "board")  # those that say the most come first
+FILE_FIELDS = (*_FILE_SOURCES, "moves", *RULE_FIELDS)
 
-_DEAL_NAME = re.compile(r"(#?\s*\d|golf\d|pysolfc|ms|kpat).*", re.IGNORECASE)
+_DEAL_NAME = re.compile(r"#?\s*+(\d|golf\d|pysolfc|ms|kpat).*", re.IGNORECASE)
 
 
 def read_game(
@@ -33,7 +35,8 @@ def read_game(
     opening: object = None,
 ) -> Game:
     """A game from exactly one of `deal` (a number, name or code), `board` (text in any format that Caddie
-    reads) and `position` (a Position, or its JSON). The arguments are the HTTP API's fields."""
+    reads) and `position` (a Position, or its JSON). The arguments are the HTTP API's fields, and
+    `rules` may also be a Rules."""
     fields = {"deal": deal, "board": board, "position": position, "moves": moves}
     return read_fields(fields | {"rules": rules, "draw_rule": draw_rule, "opening": opening})
 
@@ -58,7 +61,7 @@ def read_fields(fields: Mapping[str, Any], defaults: Rules = DEFAULT_RULES, firs
     made: tuple[Move, ...] = ()
     with blaming(source):
         if source == "deal":
-            start = lay_out(read_deal(fields["deal"])[1], rules)
+            start = lay_out(read_named_deal(fields["deal"])[1], rules)
         elif source == "position":
             start = read_position(fields["position"])
         else:
@@ -78,45 +81,71 @@ def _read_board(fields: Mapping[str, Any], rules: Rules, first_line: int) -> tup
         raise InputError("invalid_board", f"{quote(text)} is not text. An object goes in `position`.")
     if len(text) > MAX_ITEM_SIZE:
         raise TooLargeError("too_large", f"A board may have at most {MAX_ITEM_SIZE:,} characters.")
-    text = tidy(text).replace("\r\n", "\n").replace("\r", "\n")
+    text = tidy(text)
     content = text.strip()
+    asked = {name: fields[name] for name in RULE_FIELDS if fields.get(name) is not None}  # before the file's own
     try:
         refuse_binary_formats(content[:16].encode("latin-1", "replace"))
         if content.startswith("{"):
-            game = _read_json_board(json_text.loads(text), fields, rules)
+            game = _read_json_board(json_text.loads(text), asked, rules)
             return game.start, game.moves, game.rules
     except UnreadableError as error:  # the request itself was readable
         raise InputError(error.code, error.detail) from None
-    if content.startswith(("<?", "<!")) or content[:2].lower() == "<k":
+    if content.startswith(("<?", "<!")) or content[:5].lower() == "<kpat":
         from .kpat import read_kpat  # the XML parser is slow to import
 
         start, moves = read_kpat(text, rules)
         return start, Game(start, rules, moves).moves, rules
     if _DEAL_NAME.fullmatch(content):
-        return lay_out(read_deal(content, from_spreadsheet=True)[1], rules), (), rules
-    position = read_board(text, first_line)
+        return lay_out(read_named_deal(content, from_spreadsheet=True)[1], rules), (), rules
+    position, named = read_board(text, first_line)
+    rules = override_rules(override_rules(rules, **named), **asked)
     if rules.opening != "free":
         check_whole(position)
     return position, (), rules
 
 
+def read_named_deal(name: object, *, from_spreadsheet: bool = False) -> tuple[str, bytes]:
+    """As `read_deal`, but it knows a deck when it is given one."""
+    try:
+        return read_deal(name, from_spreadsheet=from_spreadsheet)
+    except InputError as error:
+        if isinstance(name, str | list):
+            refuse_whole_deck(classify(1, str(name)[:1000]).words, error.code)
+        raise
+
+
 def game_fields(value: object) -> dict[str, Any]:
-    """The fields of a JSON game, which may also be a bare position or deal name. An `id` is passed on."""
+    """The fields of a game in a JSON file, which may also be a bare position or deal name. An `id` is passed on."""
     if not isinstance(value, dict):
         return {"deal": "null" if value is None else value}
+    if "variant" in value and "rules" not in value:
+        value["rules"] = value.pop("variant")
     if "solvable" in value:  # a row of Caddie's own results
-        named = value.get("deal") or value.get("code")
-        return {"id": value.get("id")} | ({"deal": named} if named else {"position": value.get("position")})
-    if "columns" in value or SOLVITAIRE_COLUMNS in value:
+        return {key: value[key] for key in ("id", *FILE_FIELDS) if value.get(key) not in (None, "")}
+    if value.keys() & {*POSITION_FIELDS, SOLVITAIRE_COLUMNS} and not value.keys() & {*SOURCES}:
         beside = {key: value.pop(key) for key in ("id", "moves", *RULE_FIELDS) if key in value}
         return beside | {"position": value}
     return value
 
 
-def _read_json_board(value: object, outer: Mapping[str, Any], rules: Rules) -> Game:
+def with_one_source(fields: Mapping[str, Any], defaults: Rules) -> dict[str, Any]:
+    """A file may give its game in several forms, as Caddie's own output does. They must agree."""
+    sources = [
+        {"deal" if name == "code" else name: fields[name]} for name in _FILE_SOURCES if fields.get(name) is not None
+    ]
+    rule_fields = {name: fields[name] for name in RULE_FIELDS if name in fields}
+    if len(sources) > 1:
+        games = [read_json_game(source | rule_fields, defaults) for source in sources]
+        if len({(g.position.columns, g.position.waste[-1:], g.position.stock, g.rules) for g in games}) > 1:
+            names = " and ".join(name for name in _FILE_SOURCES if fields.get(name) is not None)
+            raise InputError("invalid_row", f"The row's {names} describe different games. Keep one of them.")
+    return {name: value for name, value in fields.items() if name not in _FILE_SOURCES} | next(iter(sources), {})
+
+
+def _read_json_board(value: object, asked: dict[str, Any], rules: Rules) -> Game:
     fields = game_fields(value)
-    check_keys(fields, ("id", *GAME_FIELDS))
-    if isinstance(fields.get("board"), str) and fields["board"].lstrip().startswith("{"):
+    check_keys(fields, ("id", *FILE_FIELDS))
+    if isinstance(fields.get("board"), str) and tidy(fields["board"]).lstrip().startswith("{"):
         raise InputError("invalid_board", "JSON is nested in a board that is itself JSON. Use `position`.")
-    # The request's own rules come before the file's.
-    return read_json_game(fields | {name: outer[name] for name in RULE_FIELDS if outer.get(name)}, rules)
+    return read_json_game(with_one_source(fields | asked, rules), rules)

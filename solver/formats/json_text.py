@@ -7,6 +7,7 @@ from itertools import accumulate
 from typing import Any
 
 from ..errors import TooLargeError, UnreadableError, quote
+from .lookahead import Lookahead
 from .text import MAX_ITEM_SIZE
 
 MAX_NESTING = 32
@@ -67,7 +68,7 @@ class JsonStream:
     """Cuts values out of JSON text of any size, one at a time."""
 
     def __init__(self, chunks: Iterator[str]) -> None:
-        self._chunks = chunks
+        self._chunks = Lookahead(chunks)
         self._buffer = ""
         self._offset = 0
         self.line = 1
@@ -76,8 +77,11 @@ class JsonStream:
         """The next character that is not a space, or "" at the end."""
         while True:
             self._advance(_SPACE.match(self._buffer, self._offset).end())  # type: ignore[union-attr]
-            if self._offset < len(self._buffer) or not self._read_more():
-                return self._buffer[self._offset : self._offset + 1]
+            if self._offset < len(self._buffer):
+                return self._buffer[self._offset]
+            if not self._read_more():
+                self._chunks.raise_fault()
+                return ""
 
     def expect(self, *wanted: str) -> str:
         found = self.peek()
@@ -99,6 +103,7 @@ class JsonStream:
         except json.JSONDecodeError as error:
             end = error.pos if "Unterminated" not in error.msg else len(self._buffer)
             if end - self._offset < MAX_ITEM_SIZE:
+                self._chunks.raise_fault()
                 line = self.line + self._buffer.count("\n", self._offset, error.pos)
                 raise _invalid(error.msg.removesuffix(" at").lower(), line) from None
         if end - self._offset >= MAX_ITEM_SIZE:
@@ -113,7 +118,10 @@ class JsonStream:
     def items(self) -> Iterator[tuple[int, str]]:
         """The first line and text of each item of the array that comes next."""
         for _ in self._between("[", "]"):
-            yield self.value()
+            line, text = self.value()
+            if text[-1].isdigit() and self._offset == len(self._buffer):  # it may have lost digits
+                self.expect(",", "]")
+            yield line, text
 
     def keys(self) -> Iterator[str]:
         """Each key of the object that comes next. The caller reads its value before asking for another."""
@@ -141,7 +149,10 @@ class JsonStream:
         self._offset = offset
 
     def _read_more(self) -> bool:
-        chunk = next(self._chunks, None)
-        if chunk is not None:
-            self._buffer, self._offset = self._buffer[self._offset :] + chunk, 0
-        return chunk is not None
+        chunks, size = [], 0
+        while size < MAX_ITEM_SIZE and list(self._chunks.upcoming(1)):
+            chunks.append(next(self._chunks))
+            size += len(chunks[-1])
+        if chunks:
+            self._buffer, self._offset = "".join([self._buffer[self._offset :], *chunks]), 0
+        return bool(chunks)

@@ -8,9 +8,10 @@ from defusedxml.ElementTree import fromstring
 from ..deals.decks import lay_out
 from ..deals.numbers import read_deal_number
 from ..errors import InputError, blaming, quote
-from ..game.cards import Card, read_card
+from ..game.cards import Card
 from ..game.position import TABLE_CARDS, Move, Position
 from ..game.rules import DEFAULT_RULES, Rules
+from .cards import read_card
 
 
 def _parse(text: str) -> Element:

@@ -1,31 +1,45 @@
-"""Moves: as JSON, as words, and as black-hole-solve prints them."""
+"""Moves: as JSON, as words, and as black-hole-solitaire's two solvers print them."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from typing import Any
 
-from ..errors import InputError, blaming, quote
-from ..game.cards import look_up_card, read_card
+from ..errors import InputError, blaming, quote, whole_number
 from ..game.position import COLUMNS, DRAW, Move
 from . import json_text
+from .cards import has_suit, read_card
 from .position_json import check_keys
 from .text import tidy
 
-_PRINTED_STEP = re.compile(
-    r"move\s+a\s+card\s+from\s+stack\s+(\d{1,3})\s+to\s+the\s+foundations|deal\s+talon"
-    r"|info:\s+card\s+moved\s+is\s+(\S+)"
+# What the solvers print around their moves, and what people add. A line here has single spaces.
+_NO_MOVE = re.compile(
+    r"""\#.* | \$\ .* | [-=_*]{3,} | \[=\ (starting|end\ of)\ file\ .*=\] | iteration:\ \d+
+      | total\ number\ of\ states\ checked\ is\ \d+\. | this\ scan\ generated\ \d+\ states\.
+      | at\ most\ \d+\ cards\ could\ be\ played\. | \[(start|end)\ board\]""",
+    re.IGNORECASE | re.VERBOSE,
 )
-_PRINTED_VERDICT = re.compile(r"^\s*(solved|unsolved|intractable)!", re.MULTILINE)
+_SHOWN_BOARD = re.compile(r"(talon|foundations):|:( |$)", re.IGNORECASE)
+_VERDICT = re.compile(r"(solved|unsolved|intractable|exceeded max_iters_limit ?)! ?", re.IGNORECASE)
+_TITLE = re.compile(r"\b(solution|moves|golf)\b|^(deal|game|board) \W?\d", re.IGNORECASE)
+_NUMBERING = re.compile(r"(?:move |step )?\d{1,3}[.):](?: |$|(?=\D))|[-*•] ", re.IGNORECASE)
+_STEP = re.compile(
+    r"""(?: move\ (?:a\ card|(?P<played>[^ ]++))\ from\ stack\ (?P<column>\d{1,3})\ to\ (?:the\ )?foundations(?:\ 0)?
+          | (?P<draw>deal\ talon)(?:\ (?P<drawn>[^ ,;.]{1,3})(?=\.?(?:$|[,;])))?
+          | info:\ card\ moved\ is\ (?P<moved>[^ ,;]++)
+        )\.?(?![^ ,;])
+        | (?P<word>[^ ,;]++)""",
+    re.IGNORECASE | re.VERBOSE,
+)
 
 
 def read_moves(value: object) -> tuple[Move, ...]:
-    """A list of moves, or text: words such as "AH, draw", a JSON list, or black-hole-solve's output."""
+    """A list of moves, or text: words such as "AH, draw", a JSON list, or a solver's output."""
     if isinstance(value, str):
-        text = tidy(value).strip()
-        if _PRINTED_STEP.search(text.lower()) or _PRINTED_VERDICT.search(text.lower()):
-            return _read_printed(text.lower())
-        value = json_text.loads(text) if text.startswith(("[", "{")) else re.findall(r"[^\s,;]+", text)
+        text = tidy(value)
+        if not re.match(r"\s*+(\{|\[(?!=|START BOARD))", text):
+            return _read_text(text)
+        value = json_text.loads(text)
         if isinstance(value, Mapping):  # a saved reply of `solve`
             value = value.get("solution", value)
     if not isinstance(value, list | tuple):
@@ -65,28 +79,60 @@ def _read_move(value: object) -> Move:
 
 
 def _column(value: object) -> int:
-    if type(value) is not int or not 0 <= value < COLUMNS:
+    column = whole_number(value)
+    if column is None or not 0 <= column < COLUMNS:
         raise InputError("invalid_move", f"There is no column {quote(value)}: they count from 0 to {COLUMNS - 1}.")
-    return value
+    return column
 
 
-def _read_printed(text: str) -> tuple[Move, ...]:
-    verdicts = _PRINTED_VERDICT.findall(text)
-    if len(verdicts) > 1 or verdicts not in ([], ["solved"]):
-        raise InputError("invalid_move", "This output of black-hole-solve does not hold exactly one solution.")
+def _read_text(text: str) -> tuple[Move, ...]:
+    """Every word is a move or an error. Only a line that is known to hold none is passed over."""
     moves: list[Move] = []
-    for number, line in enumerate(text.splitlines(), 1):
-        with blaming(place=f"Line {number}"):
-            steps = _PRINTED_STEP.findall(line)
-            first_word = re.split(r"[\s,;]", line.strip())[0]
-            if not steps and (first_word in ("move", "deal", "draw") or look_up_card(first_word)):
-                raise InputError("invalid_move", f"{quote(line)} is not a move of black-hole-solve's.")
-            for column, card in steps:
-                if not card:
-                    moves.append(Move("play", _column(int(column))) if column else DRAW)
-                elif moves:
-                    moves[-1] = replace(moves[-1], card=read_card(card))
+    has_lines = "\n" in text.strip()
+    for number, line in _lines_of_moves(text):
+        try:
+            _add_moves(line, moves)
+        except InputError:
+            with blaming(place=f"{f'Line {number}: ' if has_lines else ''}Move {len(moves)} (from 0)"):
+                raise
     return tuple(moves)
+
+
+def _lines_of_moves(text: str) -> Iterator[tuple[int, str]]:
+    lines = [(number, " ".join(line.split())) for number, line in enumerate(text.split("\n"), 1) if line.strip()]
+    is_printed = is_started = False
+    for number, line in lines:
+        if verdict := _VERDICT.match(line):
+            if is_printed or verdict[1].lower() != "solved":
+                raise InputError("invalid_move", f"Line {number}: This output does not hold exactly one solution.")
+            is_printed, line = True, line[verdict.end() :]
+        is_title = not is_started and number < lines[-1][0] and _is_title(line)
+        if line and not (is_title or _NO_MOVE.fullmatch(line) or (is_printed and _SHOWN_BOARD.match(line))):
+            is_started = True
+            yield number, line[numbering.end() :] if (numbering := _NUMBERING.match(line)) else line
+
+
+def _is_title(line: str) -> bool:
+    holds_a_move = any(
+        step.lastgroup != "word" or step[0].lower().startswith("draw") or has_suit(step[0])
+        for step in _STEP.finditer(line.replace(":", " "))
+    )
+    return bool(_TITLE.search(line)) and not holds_a_move and not line.partition(":")[2].strip()
+
+
+def _add_moves(line: str, moves: list[Move]) -> None:
+    for step in _STEP.finditer(line):
+        if step["word"]:
+            moves.append(_read_move(step["word"]))
+        elif step["column"]:
+            card = read_card(step["played"]) if step["played"] else None
+            moves.append(Move("play", _column(int(step["column"])), card))
+        elif step["draw"]:
+            moves.append(Move("draw", None, read_card(step["drawn"])) if step["drawn"] else DRAW)
+        elif moves and (moves[-1].card or read_card(step["moved"])) == read_card(step["moved"]):
+            moves[-1] = replace(moves[-1], card=read_card(step["moved"]))
+        else:
+            raise InputError("invalid_move", f"{quote(step[0])} does not describe the move before it.")
 
 
 def write_moves(moves: Iterable[Mapping[str, Any]]) -> str:

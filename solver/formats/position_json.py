@@ -3,11 +3,13 @@
 from collections.abc import Collection, Mapping
 from typing import Any
 
-from ..errors import InputError, blaming, quote
-from ..game.cards import RANKS, SPELLINGS, UNSEEN, Card, read_card
+from ..errors import InputError, blaming, quote, whole_number
+from ..game.cards import RANKS, UNSEEN, Card
 from ..game.position import MAX_STOCK, Position, check_shape
 from ..game.table import stock_order_required
+from .cards import SUITED_SPELLINGS, check_numbered_suits, read_card, read_visible_card, stray_count
 
+POSITION_FIELDS = ("columns", "waste", "stock")
 SOLVITAIRE_COLUMNS = "tableau piles"
 _OTHER_SOLVITAIRE_PILES = {"foundations", "sequences", "cells", "reserve", "accordion"}
 
@@ -28,35 +30,50 @@ def _list(value: object, name: str) -> list[object] | tuple[object, ...]:
 
 
 def _read_piles(columns: object, waste: object, stock: object) -> Position:
-    if type(stock) is int:
-        if not 0 <= stock <= MAX_STOCK:
+    if (size := whole_number(stock)) is not None:
+        if not 0 <= size <= MAX_STOCK:
             raise InputError("stock_too_large", f"The stock holds 0 to {MAX_STOCK} cards, not {quote(stock)}.")
-        stock = [UNSEEN] * stock
+        stock = [UNSEEN] * size
     piles = [_list(column, "A column") for column in _list(columns, "The columns")]
     stock = _list(stock, "The stock")
     check_shape(piles, len(stock))
-    piles += [waste if isinstance(waste, list | tuple) else [] if waste is None else [waste], stock]
+    is_pile = isinstance(waste, list | tuple) and not isinstance(waste, Card)
+    piles += [_list(waste, "The waste") if is_pile else [] if waste is None else [waste], stock]
     cards: list[tuple[Any, ...]]
     try:
-        cards = [tuple([SPELLINGS[card] for card in pile]) for pile in piles]  # type: ignore[index]
+        cards = [tuple([SUITED_SPELLINGS[card] for card in pile]) for pile in piles]  # type: ignore[index]
     except (KeyError, TypeError):
         cards = _read_unusual_cards(piles)
     return Position(tuple(cards[:-2]), cards[-2], cards[-1])
 
 
 def _read_unusual_cards(piles: list[list[object] | tuple[object, ...]]) -> list[tuple[Any, ...]]:
+    written = [card for pile in piles for card in pile]
     # No numbering of a whole deck repeats an integer, so a repeat shows that they are ranks.
-    integers = [card for pile in piles for card in pile if type(card) is int]
+    integers = [number for card in written if (number := whole_number(card)) is not None]
     are_ranks = len(set(integers)) < len(integers) and all(number in RANKS for number in integers)
 
-    def read(card: object, place: str) -> Card | None:
-        if card == UNSEEN and place == "Stock":
+    def read(card: object, place: str, *, is_visible: bool) -> Card | None:
+        if place == "Stock" and isinstance(card, str) and card == UNSEEN:
             return None
+        if are_ranks and (rank := whole_number(card)):
+            return Card(rank)
         with blaming(place=place):
-            return Card(card) if are_ranks and type(card) is int else read_card(card)
+            return read_visible_card(card) if is_visible else read_card(card)
 
-    places = [*(f"Column {index} (from 0)" for index in range(len(piles) - 2)), "Waste", "Stock"]
-    return [tuple([read(card, place) for card in pile]) for pile, place in zip(piles, places, strict=True)]
+    *columns, waste, stock = piles
+    cards = [
+        *(
+            tuple([read(card, f"Column {i} (from 0)", is_visible=True) for card in pile])
+            for i, pile in enumerate(columns)
+        ),
+        tuple([read(card, "Waste", is_visible=place == len(waste)) for place, card in enumerate(waste, 1)]),
+        tuple([read(card, "Stock", is_visible=False) for card in stock]),
+    ]
+    check_numbered_suits(written)
+    if count := stray_count(card if isinstance(card, str) else str(whole_number(card)) for card in written):
+        raise InputError("invalid_card", f"{count} stands beside J, Q or K, so it looks like a count and not a card.")
+    return cards
 
 
 def read_position(value: object) -> Position:
@@ -66,8 +83,10 @@ def read_position(value: object) -> Position:
         raise InputError("invalid_position", f"{quote(value)} is not an object with columns, waste and stock.")
     if SOLVITAIRE_COLUMNS in value:
         return _read_solvitaire(value)
-    fields = ("columns", "waste", "stock")
-    check_keys(value, fields, required=fields)
+    others = [key for key in value if key not in POSITION_FIELDS and isinstance(value[key], list | Mapping)]
+    if others and "columns" not in value:
+        raise InputError("unknown_field", f'The table goes under the key "columns", not {quote(others[0])}.', others[0])
+    check_keys(value, POSITION_FIELDS, required=POSITION_FIELDS)
     return _read_piles(value["columns"], value["waste"], value["stock"])
 
 

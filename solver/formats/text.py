@@ -1,4 +1,4 @@
-"""Bytes to text, however they were saved."""
+"""From a file to its text: unzipped, decoded, and rid of what pasting leaves behind."""
 
 import codecs
 import gzip
@@ -11,26 +11,24 @@ from itertools import chain
 from typing import IO
 
 from ..errors import TooLargeError, UnreadableError
+from .lookahead import Lookahead
 
 MAX_ITEM_SIZE = 256 * 1024  # one board, save, line or request, in bytes or characters
 
 _CHUNK = 64 * 1024
+_ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
+_GZIP, _ZIP = b"\x1f\x8b", b"PK\x03\x04"
 _BINARY_FORMATS = {
     rb"\x80[\x01-\x05]|(X.\0\0\0|U.|S'|V)PySol": (
         "a Python pickle, such as a PySolFC save (.pso), and loading one could run code. "
         "In PySolFC, use File > Export current layout, or give the game number"
     ),
-    rb"PK\x03\x04|\xd0\xcf\x11\xe0": "a workbook or a zip archive. Save it as CSV",
+    _ZIP: "a workbook or a zip archive. Give it as a file, not as text",
+    rb"\xd0\xcf\x11\xe0": "an old or encrypted workbook. Save it as CSV or .xlsx",
 }
-
-
-def _as_windows_1252(error: UnicodeError) -> tuple[str, int]:
-    """Text that is not UTF-8 is most often this, in which a no-break space is one byte."""
-    assert isinstance(error, UnicodeDecodeError)
-    return error.object[error.start : error.end].decode("cp1252", "replace"), error.end
-
-
-codecs.register_error("caddie-windows", _as_windows_1252)
+_INVISIBLE = re.compile("[\ufeff\u200b\u200e\u200f\u2060\x1a]+")
+_FENCE = re.compile(r"^[ \t]*+(?:`{3,}+|~{3,}+)[ \t]*+[\w+-]*+[ \t]*+$", re.MULTILINE)
+_LONGEST_FENCE = 32
 
 
 class _Chunks(io.RawIOBase):
@@ -54,7 +52,7 @@ def _peek(chunks: Iterator[bytes]) -> tuple[bytes, Iterator[bytes]]:
     head = b""
     for chunk in chunks:
         head += chunk
-        if len(head) >= 64:
+        if len(head) >= 16:
             break
     return head, chain([head], chunks)
 
@@ -62,22 +60,42 @@ def _peek(chunks: Iterator[bytes]) -> tuple[bytes, Iterator[bytes]]:
 def _unzip(chunks: Iterator[bytes]) -> Iterator[bytes]:
     try:
         with gzip.GzipFile(fileobj=io.BufferedReader(_Chunks(chunks))) as file:
-            yield from iter(partial(file.read, _CHUNK), b"")
+            yield from iter(partial(file.read1, _CHUNK), b"")  # `read` would lose what comes just before damage
     except (EOFError, gzip.BadGzipFile, zlib.error) as error:
         raise UnreadableError("unreadable_file", f"The gzip data is damaged or cut short: {error}.") from None
 
 
-def _encoding(head: bytes) -> str:
-    if head.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
-        return "utf-32"
-    if head.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return "utf-16"
-    for encoding, high_bytes in (("utf-16-le", head[1:64:2]), ("utf-16-be", head[:64:2])):
-        if high_bytes.count(0) * 2 > len(high_bytes):
-            return encoding
-    if b"\0" in head[:64]:
-        raise UnreadableError("unreadable_file", "This is binary data, not text.")
-    return "utf-8-sig"
+def _limited(chunks: Iterator[bytes], limit: float) -> Iterator[bytes]:
+    size = 0
+    for chunk in chunks:
+        if (size := size + len(chunk)) > limit:
+            raise TooLargeError("too_large", f"The text is over the limit of {limit:,} bytes.")
+        yield chunk
+
+
+def _content(file: IO[bytes], limit: float) -> tuple[bytes, Iterator[bytes]]:
+    """The first bytes and all of them, unzipped."""
+    head, chunks = _peek(iter(partial(file.read, _CHUNK), b""))
+    return _peek(_limited(_unzip(chunks) if head.startswith(_GZIP) else chunks, limit))
+
+
+def _decode(chunks: Iterator[bytes]) -> Iterator[str]:
+    for chunk in chunks:
+        if chunk.isascii() and b"\0" not in chunk:  # which says nothing of the encoding
+            yield chunk.decode()
+        else:
+            from chardet import detect  # slow to import
+
+            ahead = Lookahead(chunks)
+            sample = b"".join([chunk, *ahead.upcoming(1)])
+            encoding = detect(sample, include_encodings=_ENCODINGS)["encoding"] or "utf-8"
+            yield from codecs.iterdecode(chain([chunk], ahead), encoding, "replace")
+
+
+def _with_plain_newlines(chunks: Iterator[str]) -> Iterator[str]:
+    newlines = io.IncrementalNewlineDecoder(None, translate=True)
+    yield from map(newlines.decode, chunks)
+    yield newlines.decode("", final=True)
 
 
 def refuse_binary_formats(head: bytes) -> None:
@@ -86,27 +104,32 @@ def refuse_binary_formats(head: bytes) -> None:
             raise UnreadableError("unreadable_file", f"This is {description}.")
 
 
-def read_chunks(file: IO[bytes], limit: int | None = None) -> Iterator[str]:
-    """The file's text, unzipped and decoded, with "\\n" ending its lines. `limit` counts unzipped bytes."""
-    head, chunks = _peek(iter(partial(file.read, _CHUNK), b""))
-    if head.startswith(b"\x1f\x8b"):
-        head, chunks = _peek(_unzip(chunks))
-    refuse_binary_formats(head)
-    encoding = _encoding(head)
-    errors = "caddie-windows" if encoding == "utf-8-sig" else "replace"
-    decoder = io.IncrementalNewlineDecoder(codecs.getincrementaldecoder(encoding)(errors), translate=True)
-    size = 0
-    for chunk in chunks:
-        size += len(chunk)
-        if limit is not None and size > limit:
-            raise TooLargeError("too_large", f"The text is over the limit of {limit:,} bytes.")
-        yield decoder.decode(chunk)
-    yield decoder.decode(b"", final=True)
+def read_texts(file: IO[bytes], limit: float = float("inf")) -> Iterator[Iterator[str]]:
+    """The file's one text, or that of each sheet of a workbook, in chunks. `limit` counts unzipped bytes."""
+    head, chunks = _content(file, limit)
+    if head.startswith(_ZIP):
+        from .workbooks import sheets_as_csv  # slow to import
+
+        yield from sheets_as_csv(chunks, limit)
+    else:
+        refuse_binary_formats(head)
+        yield _with_plain_newlines(_decode(chunks))
 
 
 def read_text(file: IO[bytes]) -> str:
     """The whole of a small file: one board, save or solution."""
-    return "".join(read_chunks(file, MAX_ITEM_SIZE))
+    return "".join(chain.from_iterable(read_texts(file, MAX_ITEM_SIZE)))
+
+
+def check_size(file: IO[bytes], most_bytes: int, most_lines: int) -> None:
+    """Runs through a file at the speed of unzipping it, so that a bomb is refused before it is parsed."""
+    head, chunks = _content(file, most_bytes)
+    lines = 0
+    for chunk in chunks:
+        lines += max(chunk.count(b"\n"), chunk.count(b"\r"))
+        if lines > most_lines and not head.startswith(_ZIP):
+            raise TooLargeError("too_large", f"The file is over the limit of {most_lines:,} lines.")
+    file.seek(0)
 
 
 def split_lines(chunks: Iterator[str]) -> Iterator[str]:
@@ -120,19 +143,20 @@ def split_lines(chunks: Iterator[str]) -> Iterator[str]:
         yield rest
 
 
-_INVISIBLE = dict.fromkeys(map(ord, "\ufeff\u200b\u200e\u200f\u2060\x1a"))
-
-
 def tidy(text: str) -> str:
-    """Drops the invisible characters that pasting and joining files leave behind."""
-    return text if text.isascii() and "\x1a" not in text else text.translate(_INVISIBLE)
+    """Drops invisible characters and Markdown's fences. Every line keeps its number."""
+    if "\r" in text:
+        text = text.replace("\r\n", "\n").replace("\r", "\n")
+    if not text.isascii() or "\x1a" in text:
+        text = _INVISIBLE.sub("", text)
+    return _FENCE.sub("", text) if "```" in text or "~~~" in text else text
 
 
-def check_size(file: IO[bytes], most_bytes: int, most_lines: int) -> None:
-    """Runs through a file at the speed of unzipping it, so that a bomb is refused before it is parsed."""
-    lines = 0
-    for chunk in read_chunks(file, most_bytes):
-        lines += chunk.count("\n")
-        if lines > most_lines:
-            raise TooLargeError("too_large", f"The file is over the limit of {most_lines:,} lines.")
-    file.seek(0)
+def tidy_chunks(chunks: Iterator[str]) -> Iterator[str]:
+    rest = ""
+    for chunk in chunks:
+        text = rest + chunk
+        cut = text.rfind("\n", -_LONGEST_FENCE) + 1 or len(text)  # so that no fence is cut in two
+        yield tidy(text[:cut])
+        rest = text[cut:]
+    yield tidy(rest)

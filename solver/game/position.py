@@ -1,13 +1,13 @@
 """Positions and moves."""
 
 from collections import Counter
-from collections.abc import Sequence, Sized
+from collections.abc import Mapping, Sequence, Sized
 from dataclasses import dataclass
 from itertools import chain
-from typing import Literal, NotRequired, TypedDict
+from typing import Any, Literal, NotRequired, TypedDict
 
-from ..errors import InputError
-from .cards import DECK, RANK_NAMES, SUITS, UNSEEN, Card
+from ..errors import InputError, quote, whole_number, wrong_type
+from .cards import CARDS, DECK, RANK_NAMES, SUITS, UNSEEN, Card
 
 COLUMNS = 7
 DEPTH = 5
@@ -15,6 +15,7 @@ TABLE_CARDS = COLUMNS * DEPTH
 MAX_STOCK = 17
 
 _REAL_CARDS = frozenset(DECK)
+_CARDS_OR_UNSEEN = CARDS | {None: None}
 
 
 class MoveJson(TypedDict):
@@ -37,6 +38,16 @@ class Move:
     action: Literal["play", "draw"]
     column: int | None = None
     card: Card | None = None
+
+    def __post_init__(self) -> None:
+        if self.action not in ("play", "draw"):
+            raise InputError("invalid_move", f"{quote(self.action)} is not an action. Write play or draw.")
+        if self.column is not None and type(self.column) is not int:
+            if whole_number(self.column) is None:
+                raise wrong_type("column", self.column, "an integer")
+            object.__setattr__(self, "column", whole_number(self.column))
+        if self.card is not None and CARDS.get(self.card) is not self.card:
+            object.__setattr__(self, "card", _real_card(self.card))
 
     def __str__(self) -> str:
         return "draw" if self.action == "draw" else str(self.card or f"column {self.column}")
@@ -63,10 +74,14 @@ class Position:
     stock: tuple[Card | None, ...]
 
     def __post_init__(self) -> None:
-        check_shape(self.columns, len(self.stock))
-        if len(self.columns) < COLUMNS:
-            object.__setattr__(self, "columns", self.columns + ((),) * (COLUMNS - len(self.columns)))
-        cards = [*chain.from_iterable(self.columns), *self.waste, *self.stock]
+        if not isinstance(self.columns, tuple | list):
+            raise wrong_type("columns", self.columns, "a tuple of columns")
+        columns = tuple([_pile("A column", column) for column in self.columns])
+        object.__setattr__(self, "waste", _pile("The waste", self.waste))
+        object.__setattr__(self, "stock", _pile("The stock", self.stock, _CARDS_OR_UNSEEN))
+        check_shape(columns, len(self.stock))
+        object.__setattr__(self, "columns", columns + ((),) * (COLUMNS - len(columns)))
+        cards = [*chain.from_iterable(columns), *self.waste, *self.stock]
         if len(cards) > len(DECK):
             _check_duplicates(cards)
             raise InputError("too_many_cards", f"There are {len(cards)} cards, and a deck has {len(DECK)}.")
@@ -86,6 +101,23 @@ class Position:
         }
 
 
+def _pile(name: str, cards: object, possible: Mapping[Any, Any] = CARDS) -> tuple[Any, ...]:
+    if not isinstance(cards, tuple | list) or isinstance(cards, Card):
+        raise wrong_type(name, cards, "a tuple of cards")
+    try:
+        return tuple([possible[card] for card in cards])
+    except (KeyError, TypeError):
+        return tuple([None if card is None and None in possible else _real_card(card) for card in cards])
+
+
+def _real_card(card: object) -> Card:
+    if not isinstance(card, Card):
+        raise wrong_type("A card", card, "a Card (read_game reads text)")
+    if whole_number(card.rank) is None or not isinstance(card.suit, str) or card not in CARDS:
+        raise InputError("invalid_card", f'{quote(card)} is not a card: ranks run from 1 to 13, and suits are "CDHS".')
+    return CARDS[card]
+
+
 def check_shape(columns: Sequence[Sized], stock: int) -> None:
     """Refuses a layout that is not Golf's, by the name of its game where the shape tells."""
     heights = list(map(len, columns))
@@ -93,12 +125,8 @@ def check_shape(columns: Sequence[Sized], stock: int) -> None:
         return
     if game := _other_game(heights, stock):
         raise InputError("other_game", f"This looks like {game}. Caddie solves Golf: seven columns of five.")
-    if heights == [COLUMNS] * DEPTH:
-        raise InputError(
-            "transposed_board",
-            "This is five rows of seven cards. Give seven columns of five instead, "
-            "each on its own with its exposed card last.",
-        )
+    if len(heights) <= DEPTH and heights[:1] == [COLUMNS] and stock <= MAX_STOCK:
+        raise typed_in_rows("five rows of seven cards" if heights == [COLUMNS] * DEPTH else "a table in rows")
     if len(heights) > COLUMNS:
         raise InputError("too_many_columns", f"There are {len(heights)} columns, and Golf has {COLUMNS}.")
     if stock > MAX_STOCK:
@@ -107,6 +135,13 @@ def check_shape(columns: Sequence[Sized], stock: int) -> None:
     raise InputError(
         "column_too_tall",
         f"Column {column} (from 0) has {heights[column]} cards, and a column holds {DEPTH}.",
+    )
+
+
+def typed_in_rows(what: str) -> InputError:
+    return InputError(
+        "transposed_board",
+        f"This is {what}, as on screen. Give seven columns instead, each on its own with its exposed card last.",
     )
 
 

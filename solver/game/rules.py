@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cache
 from typing import Annotated, TypedDict
 
-from ..errors import InputError, quote
+from ..errors import InputError, quote, wrong_type
 from .cards import ACE, KING
 
 RULE_FIELDS = ("rules", "draw_rule", "opening")
@@ -73,9 +73,13 @@ class RulesJson(TypedDict):
     opening: Annotated[str, tuple(OPENINGS)]
 
 
+def as_choice(text: str) -> str:
+    """Spelled as choices are: "Dead King Golf" is dead-king-golf."""
+    return "-".join(text.lower().replace("_", " ").split())
+
+
 def choose(field: str, value: object, choices: Collection[str]) -> str:
-    """`value` as one of `choices`, whatever its letter case."""
-    choice = value.strip().lower() if isinstance(value, str) else None
+    choice = as_choice(value) if isinstance(value, str) else None
     if choice is None or choice not in choices:
         raise InputError("invalid_option", f"{quote(value)} is not one of {', '.join(choices)}.", field)
     return choice
@@ -121,8 +125,16 @@ class Rules:
 DEFAULT_RULES = Rules()
 
 
+def as_rules(rules: Rules | str) -> Rules:
+    if not isinstance(rules, Rules | str):
+        raise wrong_type("rules", rules, 'Rules, or a name such as "golf-a"')
+    return override_rules(DEFAULT_RULES, rules)
+
+
 def override_rules(base: Rules, rules: object = None, draw_rule: object = None, opening: object = None) -> Rules:
     """`base`, with each request field that was given."""
+    if isinstance(rules, Rules):
+        base, rules = rules, None
     if rules is None and draw_rule is None and opening is None:
         return base
     return _shared_rules(

@@ -4,10 +4,10 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Literal
 
-from ..errors import IllegalMoveError, InputError, blaming
+from ..errors import IllegalMoveError, InputError, blaming, wrong_type
 from .cards import Card
 from .position import DRAW, Move, Position
-from .rules import DEFAULT_RULES, Rules
+from .rules import DEFAULT_RULES, Rules, as_rules
 
 GameStatus = Literal["playing", "won", "over"]
 
@@ -62,6 +62,8 @@ class Table:
     def make_all(self, moves: Iterable[Move]) -> tuple[Move, ...]:
         made = []
         for index, move in enumerate(moves):
+            if not isinstance(move, Move):
+                raise wrong_type("A move", move, "a Move (read_game reads text)")
             with blaming(place=f"Move {index} (from 0)"):
                 made.append(self.make(move))
         return tuple(made)
@@ -120,33 +122,41 @@ class Table:
         return named
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, init=False)
 class Game:
     """A starting position, the rules and the moves made so far. `position` is where they lead."""
 
     start: Position
-    rules: Rules = DEFAULT_RULES
-    moves: tuple[Move, ...] = ()
+    rules: Rules
+    moves: tuple[Move, ...]
     position: Position = field(init=False)
 
-    def __post_init__(self) -> None:
-        if not self.start.waste and self.rules.opening == "turned" and self.start.cards_left:
+    def __init__(self, start: Position, rules: Rules | str = DEFAULT_RULES, moves: Iterable[Move] = ()) -> None:
+        if not isinstance(start, Position):
+            raise wrong_type("start", start, "a Position")
+        rules, position, made = as_rules(rules), start, tuple(moves)
+        if not start.waste and rules.opening == "turned" and start.cards_left:
             raise InputError(
                 "empty_waste",
                 "The waste is empty. Give its top card, or set opening to draw-first (the first move is "
                 "a draw) or free (any exposed card may open).",
                 "opening",
             )
-        position = self.start
-        if self.moves:
-            table = Table(self.start, self.rules)
+        if made:
+            table = Table(start, rules)
             with blaming("moves"):
-                object.__setattr__(self, "moves", table.make_all(self.moves))
+                made = table.make_all(made)
             position = table.position()
-        object.__setattr__(self, "position", position)
+        for name, value in ("start", start), ("rules", rules), ("moves", made), ("position", position):
+            object.__setattr__(self, name, value)
 
     def legal_moves(self) -> list[Move]:
         return Table(self.position, self.rules).legal_moves()
 
     def after(self, *moves: Move) -> "Game":
         return Game(self.start, self.rules, self.moves + moves)
+
+
+def require_game(game: object) -> None:
+    if not isinstance(game, Game):
+        raise wrong_type("game", game, "a Game, from read_game(...) or Game(position, rules)")

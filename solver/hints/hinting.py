@@ -9,7 +9,7 @@ from ..engines.kernels import expectimax
 from ..errors import TooLargeError
 from ..game.position import Move, Position
 from ..game.rules import Rules, choose
-from ..game.table import Game, GameStatus, Table
+from ..game.table import Game, GameStatus, Table, require_game
 from ..machine import free_memory, usable_cores
 from . import estimating, fair
 from .estimating import Floats, Scores
@@ -62,6 +62,7 @@ def hint(game: Game, effort: str = "normal", *, progress: Progress | None = None
 
     `progress` is called with the share of a long computation that is done.
     """
+    require_game(game)
     effort = choose("effort", effort, EFFORTS)
     position, rules = game.position, game.rules
     table = Table(position, rules)

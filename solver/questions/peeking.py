@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from ..engines.records import to_record
 from ..engines.scoring import position_scores, unpack_score
 from ..game.position import Move
-from ..game.table import Game, GameStatus, Table
+from ..game.table import Game, GameStatus, Table, require_game
 from ..hints.reasons import explain
 
 
@@ -28,6 +28,7 @@ class Peek:
 
 def peek(game: Game) -> Peek:
     """Every legal move, best first. Among equals a play comes before a draw, then the lowest column."""
+    require_game(game)
     position, rules = game.position, game.rules
     to_record(position, rules)  # refuses a face-down stock before a draw is tried on it
     moves = game.legal_moves()

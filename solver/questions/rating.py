@@ -8,7 +8,7 @@ from ..engines import records, scoring
 from ..engines.kernels import player
 from ..engines.scoring import unpack_score
 from ..game.rules import Rules
-from ..game.table import Game
+from ..game.table import Game, require_game
 
 RATING_VERSION = 1
 GAMES = 1000
@@ -68,5 +68,6 @@ def rate_record(record: bytes, rules: Rules, score: int) -> Rating:
 
 
 def rate(game: Game) -> Rating:
+    require_game(game)
     record = records.to_record(game.position, game.rules)
     return rate_record(record, game.rules, scoring.best_scores(record, game.rules)[0])

@@ -7,7 +7,7 @@ from ..engines.records import to_record
 from ..engines.scoring import position_scores, unpack_score
 from ..game.position import Move, Position
 from ..game.rules import Rules
-from ..game.table import Game, Table
+from ..game.table import Game, Table, require_game
 from .solving import Result
 
 MISTAKE_THRESHOLD = 0.05  # of win chance
@@ -39,6 +39,7 @@ class Review:
 
 def review(game: Game, *, fair: bool = False) -> Review:
     """The best result around each move made. With `fair`, also each move's worth on what could be seen."""
+    require_game(game)
     to_record(game.position, game.rules)  # draws name their cards, so only the undrawn ones can be unknown
     drawn = tuple(move.card for move in game.moves if move.action == "draw")
     table = Table(replace(game.start, stock=drawn + game.position.stock), game.rules)

@@ -7,7 +7,7 @@ from ..engines.scoring import position_scores, unpack_score
 from ..errors import DisagreementError, IllegalMoveError
 from ..game.position import COLUMNS, DRAW, Move, Position
 from ..game.rules import Rules
-from ..game.table import Game, Table
+from ..game.table import Game, Table, require_game
 
 _MOVES = {column: Move("play", column) for column in range(COLUMNS)} | {records.DRAW_MOVE: DRAW}
 
@@ -44,5 +44,6 @@ def best_line(position: Position, rules: Rules, score: int | None) -> tuple[Move
 
 def solve(game: Game) -> Solution:
     """The best result from the game's current position, with a line that needs the fewest draws."""
+    require_game(game)
     [score] = position_scores([game.position], game.rules)
     return Solution(*unpack_score(score), best_line(game.position, game.rules, score))

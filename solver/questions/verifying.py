@@ -9,7 +9,7 @@ from ..errors import DisagreementError, IllegalMoveError, blaming
 from ..formats.moves import read_moves
 from ..game.position import Move
 from ..game.rules import Rules
-from ..game.table import Game, Table
+from ..game.table import Game, Table, require_game
 from .solving import solve
 
 
@@ -62,6 +62,7 @@ def prove(game: Game) -> Proof:
 
 
 def verify(game: Game, solution: object = None) -> Replay | Proof:
+    require_game(game)
     return prove(game) if solution is None else replay(game, solution)
 
 

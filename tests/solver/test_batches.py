@@ -73,7 +73,7 @@ def test_every_form_gives_the_same_rows(content):
         ("id,deal\na,1\nb,2,000\nc,3\n", "line 3: There are 3 cells"),
         ('id,deal\na,1\n"b,2\nc,3\n', "line 3: A quote is opened"),
         ("id,deal\na,1\nb,\nc,3\n", "line 3: The row names no deal"),
-        (f'deal,board\n1,\n2,"{BOARD_1}"\n3,\n', "line 3: The row's columns describe different games"),
+        (f'deal,board\n1,\n2,"{BOARD_1}"\n3,\n', "line 3: The row's deal and board describe different games"),
         ('{"deal": 1}\n{"deal": \n{"deal": 3}\n', "line 2: The JSON cannot be read"),
         ('[1,\n{"deal": 2, "rule": "golf-a"},\n3]', "line 2: rule: 'rule' is not one of the fields"),
         ("[1, 9007199254740993, 3]", "line 1: The JSON number"),
@@ -125,9 +125,9 @@ def test_the_shortcut_for_whole_deals_reads_what_the_full_readers_do():
 
 
 def test_ids_stay_text():
-    ids = ["=1+1", "@a", "-2", 'a,"b"\nc', "007"]
+    ids = ["=1+1", "@a", "-2", 'a,"b"\nc', "007", "\x1b[2J\x9b\u202e"]
     rows = solved(json.dumps([{"id": name, "deal": 1} for name in ids]))
-    assert [row["id"] for row in rows] == ["'=1+1", "'@a", "'-2", *ids[3:]]
+    assert [row["id"] for row in rows] == ["'=1+1", "'@a", "'-2", *ids[3:5], r"\x1b[2J\x9b\u202e"]
 
 
 def test_a_row_may_have_its_own_rules_and_moves():

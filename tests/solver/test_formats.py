@@ -2,22 +2,18 @@ import gzip
 import io
 import json
 import pickle
-import random
 from dataclasses import replace
 
 import pytest
 from hypothesis import assume, given
 
-from caddie.solver import InputError, Position, read_game, solve, verify
-from caddie.solver.batch.files import read_rows
-from caddie.solver.batch.rows import parse_row
+from caddie.solver import InputError, read_game, solve, verify
 from caddie.solver.formats.board import write_board
+from caddie.solver.formats.cards import read_card
 from caddie.solver.formats.moves import read_moves, write_moves
 from caddie.solver.formats.position_json import write_solvitaire
 from caddie.solver.formats.text import read_text
-from caddie.solver.game.cards import read_card
-from caddie.solver.game.rules import DEFAULT_RULES
-from tests.support.data import BOARD_1, DATA
+from tests.support.data import BOARD_1, kpat_save
 from tests.support.reference import games
 
 DEAL_1 = read_game(1).position
@@ -26,24 +22,6 @@ TALON, WASTE, *COLUMNS = BOARD_1.splitlines()
 
 def lines(*parts):
     return "\n".join(parts) + "\n"
-
-
-def kpat_save(game, undone=()):
-    """As KPat writes one: the deal in the first state, then a state for each move."""
-    ranks = "ace two three four five six seven eight nine ten jack queen king".split()  # noqa: SIM905
-    suits = {"C": "clubs", "D": "diamonds", "H": "hearts", "S": "spades"}
-
-    def move(pile, position, cards):
-        inner = "".join(f'<card suit="{suits[card.suit]}" rank="{ranks[card.rank - 1]}"/>' for card in cards)
-        return f'<move pile="{pile}" position="{position}">{inner}</move>'
-
-    start = game.start
-    piles = {"talon": start.stock[::-1], "waste": start.waste} | {f"stack{i}": c for i, c in enumerate(start.columns)}
-    states = ["".join(move(pile, 0, cards) for pile, cards in piles.items())]
-    states += [move("waste", index, [card]) for index, card in enumerate([*game.position.waste[1:], *undone], 1)]
-    current = {len(game.moves): ' current="true"'}
-    body = "".join(f"<state{current.get(index, '')}>{state}</state>\n" for index, state in enumerate(states))
-    return f'<?xml version="1.0" encoding="UTF-8"?>\n<kpat-game game-type="golf" deal-number="2">\n{body}</kpat-game>'
 
 
 @pytest.mark.parametrize(
@@ -121,9 +99,9 @@ TRANSPOSED = [" ".join(row) for row in zip(*map(str.split, COLUMNS), strict=True
         (lines(TALON, *COLUMNS), "invalid_board", "Foundations"),
         (lines(COLUMNS[0], TALON, WASTE, *COLUMNS[1:]), "invalid_board", "Line 1 has cards above"),
         (BOARD_1[:-7], "invalid_board", "cut short"),
-        ("Stock: 5\nWaste: TH\nJD\n9H\n", "invalid_board", "5 has no suit"),
+        ("Stock: 5 6\nWaste: TH\nJD\n9H\n", "invalid_board", "5 has no suit"),
         ("Talon: 3 T 9\n8\nFoundations: 2\n3 4\n", "invalid_board", "Line 2 has cards above"),
-        ("Deck: 3 T 9\nFoundations: 2\n3 4\n", "invalid_board", "Line 1 has cards above"),
+        ("Pack: 3 T 9\nFoundations: 2\n3 4\n", "invalid_board", "Line 1 has cards with no known label"),
         (BOARD_1 * 2, "invalid_board", "second board"),
         (lines(TALON, "Foundations: -", *COLUMNS), "empty_waste", "draw-first"),
         (lines("Foundations: AS", *["2H 3H 4H"] * 17), "other_game", "Black Hole"),
@@ -155,23 +133,6 @@ def test_a_kpat_save_is_a_deal_with_its_moves():
     assert read_game(board=save) == won
 
 
-def test_a_printed_solution_of_black_hole_solve():
-    solution = solve(read_game(2)).solution
-    steps = [
-        f"Move a card from stack {m.column} to the foundations" if m.column is not None else "Deal talon"
-        for m in solution
-    ]
-    printed = "Solved!\n" + "".join(
-        f"{step}\n\nInfo: Card moved is {move.card}\n\n\n====================\n\n"
-        for step, move in zip(steps, solution, strict=True)
-    )
-    assert read_moves(printed) == solution
-    assert verify(read_game(2), "\n".join(steps)).won
-    assert not verify(read_game(3), printed).legal
-    with pytest.raises(InputError, match="Line 1"):
-        read_moves("AH\nDeal talon")
-
-
 @given(games())
 def test_round_trips(game):
     position = game.position
@@ -183,38 +144,3 @@ def test_round_trips(game):
         assert read_game(board=text, **game.rules.to_json()).position == hidden
     solution = solve(game).solution
     assert game.after(*read_moves(write_moves(move.to_json() for move in solution))).moves == solution
-
-
-def test_fuzzed_text_is_read_or_refused_cleanly():
-    chance = random.Random(2026)
-    samples = [
-        BOARD_1,
-        BOARD_1 * 3,
-        write_board(read_game(2, moves="AH,draw,4H").position),
-        json.dumps(DEAL_1.to_json()),
-        json.dumps([write_solvitaire(DEAL_1), {"deal": 2, "id": 7, "moves": [{"action": "draw"}]}], indent=1),
-        kpat_save(read_game(2, moves="AH,draw")),
-        'id,deal,moves\n"a",2,"AH,draw"\nb,ms:3,\n',
-        (DATA / "deal-scores.csv").read_text()[:80],
-    ]
-    noise = [*"\"'{}[]<>:,;#@?-.\n\t \0\xa0\ud800²", "null", "true", "1e999", "??", "10", "KS", "Talon:", "golf1-"]
-    accepted = 0
-    for _ in range(6000):
-        text = chance.choice(samples)
-        for _ in range(chance.randint(1, 3)):
-            start = chance.randrange(len(text) + 1)
-            text = text[:start] + chance.choice(["", *noise]) + text[start + chance.choice([0, 1, 2, 4, 30]) :]
-        try:
-            for row in read_rows(io.BytesIO(text.encode(errors="surrogatepass"))):
-                entry = parse_row(row, DEFAULT_RULES)
-                assert entry.error or len(entry.record) == 53
-        except InputError:
-            pass
-        try:
-            position = read_game(board=text).position
-        except InputError:
-            continue
-        assert Position(position.columns, position.waste, position.stock) == position
-        assert read_game(position=position.to_json()).position == position
-        accepted += 1
-    assert accepted > 50

@@ -1,5 +1,8 @@
+import io
 import json
 from pathlib import Path
+
+from openpyxl import Workbook
 
 ROOT = Path(__file__).parents[2]
 DATA = ROOT / "tests/data"
@@ -27,3 +30,31 @@ def request_of(row):
 
 def deals(count, first=1, **options):
     return {"range": {"first": str(first), "count": count}, **options}
+
+
+def kpat_save(game, undone=()):
+    """As KPat writes one: the deal in the first state, then a state for each move."""
+    ranks = "ace two three four five six seven eight nine ten jack queen king".split()  # noqa: SIM905
+    suits = {"C": "clubs", "D": "diamonds", "H": "hearts", "S": "spades"}
+
+    def move(pile, position, cards):
+        inner = "".join(f'<card suit="{suits[card.suit]}" rank="{ranks[card.rank - 1]}"/>' for card in cards)
+        return f'<move pile="{pile}" position="{position}">{inner}</move>'
+
+    start = game.start
+    piles = {"talon": start.stock[::-1], "waste": start.waste} | {f"stack{i}": c for i, c in enumerate(start.columns)}
+    states = ["".join(move(pile, 0, cards) for pile, cards in piles.items())]
+    states += [move("waste", index, [card]) for index, card in enumerate([*game.position.waste[1:], *undone], 1)]
+    current = {len(game.moves): ' current="true"'}
+    body = "".join(f"<state{current.get(index, '')}>{state}</state>\n" for index, state in enumerate(states))
+    return f'<?xml version="1.0" encoding="UTF-8"?>\n<kpat-game game-type="golf" deal-number="2">\n{body}</kpat-game>'
+
+
+def workbook(*sheets):
+    book = Workbook(write_only=True)
+    for sheet_rows in sheets:
+        sheet = book.create_sheet()
+        for row in sheet_rows:
+            sheet.append(row)
+    book.save(file := io.BytesIO())
+    return file.getvalue()

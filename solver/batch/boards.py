@@ -1,0 +1,145 @@
+"""Cuts a file of boards into rows, so that a fault in one board stays in that board's row."""
+
+from collections.abc import Iterable, Iterator
+from itertools import starmap, takewhile
+from typing import Literal
+
+from ..formats.board_lines import Kind, Line, classify
+from ..formats.cards import has_suit, look_up_card
+from ..formats.lookahead import Lookahead
+from ..formats.text import MAX_ITEM_SIZE
+from ..game.cards import DECK
+from ..game.position import COLUMNS
+from .rows import RawRow
+
+_HEADERS = (Kind.STOCK, Kind.WASTE)
+_PARTS = (*_HEADERS, Kind.COLUMN, Kind.UNKNOWN)
+_TITLES = (Kind.BLANK, Kind.REMARK, Kind.PROSE, Kind.NUMBER)
+_MOST_LINES = 200  # of one board, with its gaps and titles
+_LONGEST_GAP = 20  # that is looked across for the next part of a board
+
+Side = Literal["this", "next", "either"]
+
+
+class _Board:
+    def __init__(self) -> None:
+        self.first = 0  # the number of its first line
+        self.lines: list[Line] = []  # up to its last part
+        self.parts: list[Line] = []
+        self.kinds: set[Kind] = set()
+        self.tail: list[Line] = []  # the gaps and titles since then
+        self.columns = 0  # blank ones too
+        self.has_headers_below = False
+        self.size = 0
+        self.cards: list[str] = []  # as spelled; only enough of them to tell that there are too many
+        self.fault: str | None = None
+
+    def add(self, line: Line) -> None:
+        is_column = line.kind is Kind.COLUMN or (line.kind is Kind.NUMBER and self._lacks_a_bare_column())
+        is_part = is_column or line.kind in _PARTS
+        self.columns += is_column or (line.kind is Kind.BLANK and bool(self.parts))
+        if is_part:
+            self.kinds.add(Kind.COLUMN if is_column else line.kind)
+        if self.size + len(line.text) > MAX_ITEM_SIZE or len(self.lines) + len(self.tail) >= _MOST_LINES:
+            if is_part or line.kind not in _TITLES:
+                self.first = self.first or line.number
+                self.fault = f"The board is over the limit of {_MOST_LINES} lines or {MAX_ITEM_SIZE:,} characters."
+        elif is_part or self.first or line.kind not in _TITLES:
+            self.first = self.first or line.number
+            self.size += len(line.text)
+            self.tail.append(line)
+            if is_part:
+                self.has_headers_below |= not self.parts and _is_sound_column(line)
+                self.lines += self.tail
+                self.parts.append(line)
+                self.cards += line.words[: len(DECK) + 1 - len(self.cards)]
+                self.tail = []
+
+    def _lacks_a_bare_column(self) -> bool:
+        return 0 < len(self.parts) < COLUMNS + len(self.kinds - {Kind.COLUMN}) and not any(map(has_suit, self.cards))
+
+    def side(self, line: Line, upcoming: Lookahead[Line]) -> Side:
+        """Which board a part belongs to."""
+        if line.kind in _HEADERS and line.kind in self.kinds:
+            return "next"
+        if Kind.COLUMN not in self.kinds or not self.parts:
+            return "this"
+        if self.has_headers_below:
+            is_closed = self.parts[-1].kind is not Kind.COLUMN and self.columns > 1
+            return "next" if is_closed and line.kind is Kind.COLUMN else "this"
+        if _is_column(line) and (self.columns < COLUMNS or _is_sound_column(line)):
+            return "this"
+        return self._side_of_header(line, list(upcoming.upcoming(_LONGEST_GAP)))
+
+    def _side_of_header(self, line: Line, upcoming: list[Line]) -> Side:
+        """For a header, sound or damaged, below the columns of a board that began with another."""
+        following = next((each.kind for each in upcoming if each.kind in _PARTS), None)
+        is_full = self.columns >= COLUMNS
+        if following in (None, line.kind) or (following is Kind.COLUMN and (not is_full or _is_column(line))):
+            return "this"
+        cards = [card for word in (*self.cards, *line.words) if (card := look_up_card(word))]
+        suited = [card for card in cards if card.suit]
+        if len(set(suited)) < len(suited) or len(cards) > len(DECK) or following is Kind.COLUMN:
+            return "next"
+        if len(self.cards) < len(cards) == len(DECK):
+            return "this"
+        gap_above, gap_below = bool(self.tail) and self.columns > COLUMNS, upcoming[0].kind not in _PARTS
+        if gap_above != gap_below:
+            return "next" if gap_above else "this"
+        is_whole = is_full and self.kinds.issuperset(_HEADERS)
+        return "next" if is_whole or not (line.words or line.label) else "either"
+
+    def hand_over(self) -> "_Board":
+        """Starts the next board, with the titles that are its own. One with no gap on either side goes to both."""
+        adjacent = list(takewhile(lambda line: line.kind is not Kind.BLANK, self.tail))
+        is_wedged = len(adjacent) == len(self.tail)
+        following = _Board()
+        for line in self.tail[0 if is_wedged else len(adjacent) :]:
+            following.add(line)
+        if is_wedged:
+            self.tail = list(takewhile(lambda line: line.kind is not Kind.RULE, adjacent))
+        else:
+            self.tail = adjacent + list(takewhile(lambda line: line.kind is Kind.BLANK, self.tail[len(adjacent) :]))
+        return following
+
+    def row(self) -> RawRow:
+        if self.fault:
+            return RawRow(self.first, "error", self.fault)
+        return RawRow(self.first, "board", "".join([f"{line.text}\n" for line in (*self.lines, *self.tail)]))
+
+
+def board_rows(texts: Iterable[str]) -> Iterator[RawRow]:
+    lines = Lookahead(starmap(classify, enumerate(texts, 1)))
+    board = _Board()
+    for line in lines:
+        side = board.side(line, lines) if line.kind in _PARTS else "this"
+        if side != "next":
+            board.add(line)
+        if side != "this":
+            following = board.hand_over()
+            if side == "either" or _may_have_lost_its_label(board, line, lines):
+                board.fault = following.fault = (
+                    f"Line {board.parts[-1].number} could belong to the board above it or to the one below. "
+                    "Put a blank line between the boards, and a label on every stock."
+                )
+            yield board.row()
+            board = following
+        if side == "next":
+            board.add(line)
+    yield board.row()
+
+
+def _is_column(line: Line) -> bool:
+    """More cards than even a row has are a stock that has lost its label."""
+    return line.kind is Kind.COLUMN and len(line.words) <= COLUMNS
+
+
+def _is_sound_column(line: Line) -> bool:
+    return _is_column(line) and all(map(look_up_card, line.words))
+
+
+def _may_have_lost_its_label(board: _Board, line: Line, upcoming: Lookahead[Line]) -> bool:
+    """Whether an eighth column may be the stock of the next board, which starts with its waste and has none."""
+    if line.kind is not Kind.WASTE or sum(map(_is_column, board.parts)) != COLUMNS + 1:
+        return False
+    return all(each.kind is not Kind.STOCK for each in upcoming.upcoming(2))

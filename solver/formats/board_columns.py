@@ -1,0 +1,122 @@
+"""Which lines of a board are its columns, and whether they are rows instead."""
+
+import re
+
+from ..errors import InputError, blaming, quote
+from ..game.position import COLUMNS, DEPTH, check_shape, typed_in_rows
+from .board_lines import Kind, Line
+from .cards import look_up_card
+
+_HEADERS = (Kind.STOCK, Kind.WASTE)
+_ROW_LABEL = re.compile(r"\W*+row ?\d", re.IGNORECASE)
+_PLACEHOLDER = re.compile(r"[-._x]{1,3}", re.IGNORECASE)
+_RULERS = [tuple(map(str, range(first, first + COLUMNS))) for first in (0, 1)]
+_CELL_END = re.compile(r"[\t,;|]")
+
+
+def refuse_rows(lines: list[Line]) -> None:
+    """A column never has a gap in it, and a row of a game in progress often does."""
+    piles = [line for line in lines if line.kind is Kind.COLUMN and line.words not in _RULERS]
+    telling = [line for line in lines if line.words in _RULERS and line.kind is Kind.COLUMN]
+    telling += [line for line in lines if _ROW_LABEL.match(line.text)]
+    if 0 < len(piles) <= DEPTH and not any(line.label for line in piles):
+        margin = min(_indent(line) for line in piles)
+        telling += [line for line in piles if len(line.words) <= COLUMNS and _has_gap(line, margin)]
+        if all(len(line.words) == COLUMNS for line in piles):
+            check_shape([line.words for line in piles], 0)
+    if telling and len(piles) <= DEPTH:
+        with blaming(place=f"Line {telling[0].number}"):
+            raise typed_in_rows("a table in rows")
+
+
+def _indent(line: Line) -> int:
+    text = re.sub("[,;|]", "\t", line.text).expandtabs()
+    return len(text) - len(text.lstrip())
+
+
+def _has_gap(line: Line, margin: int) -> bool:
+    cells = _CELL_END.split(line.text.strip(" |").rstrip("\t,;| "))
+    cells = cells[next(index for index, cell in enumerate([*cells, "end"]) if cell.strip()) :]
+    width = min(map(len, line.words)) + 1  # of a missing card and its space
+    return (
+        len(line.words) > DEPTH + 1
+        or not all(cell.strip(' "') for cell in cells)
+        or any(map(_PLACEHOLDER.fullmatch, line.words))
+        or _indent(line) - margin >= width
+        or " " * (width + 1) in line.text.strip().replace("\xa0", " ")
+    )
+
+
+def find_columns(lines: list[Line], *, has_suits: bool) -> list[Line | None]:
+    """The line of each column, in order. The headers may stand above or below them."""
+    block = _block(lines, has_suits=has_suits)
+    piles = [line for line in block if line.kind is Kind.COLUMN]
+    if any(line.label.isdecimal() for line in piles):
+        return _by_number(piles)
+    if len(piles) >= COLUMNS:  # every column is there, so the other lines mean nothing
+        return list(piles)
+    for line in block[COLUMNS:]:
+        if line.kind is Kind.COLUMN and line.words:
+            raise InputError(
+                "invalid_board",
+                f"Line {line.number} comes after the seventh column, as each blank line is an empty column. "
+                'Remove the others, or mark an empty one ":".',
+            )
+    for line in block[:COLUMNS]:
+        if line.kind not in (Kind.COLUMN, Kind.BLANK):
+            raise InputError(
+                "invalid_card",
+                f"Line {line.number}: {quote(line.text.strip())} stands where a column is due, and is not cards.",
+            )
+    return list(block[:COLUMNS])
+
+
+def _block(lines: list[Line], *, has_suits: bool) -> list[Line]:
+    """The stretch between headers that holds the columns, without its titles."""
+    stretches: list[list[Line]] = [[]]
+    for line in lines:
+        if line.kind in _HEADERS:
+            stretches.append([])
+        elif line.kind not in (Kind.REMARK, Kind.RULE):
+            stretches[-1].append(line)
+
+    def holds_cards(stretch: list[Line]) -> list[Line]:
+        # A lone number is a title above the first header, but may be a wrapped stock card below it.
+        kinds = (Kind.COLUMN,) if stretch is stretches[0] or has_suits else (Kind.COLUMN, Kind.NUMBER)
+        return [line for line in stretch if line.kind in kinds]
+
+    *strays, block = [stretch for stretch in stretches if holds_cards(stretch)] or [stretches[-1]]
+    if strays:
+        raise InputError(
+            "invalid_board",
+            f"Line {holds_cards(strays[0])[0].number} has cards above a header, and line "
+            f"{holds_cards(block)[0].number} below it. Keep the columns together, and the stock on one line.",
+        )
+    is_on_top = block is stretches[0]
+    if not has_suits:
+        block = _with_lone_ranks(block)
+    if is_on_top:
+        first = next(index for index, line in enumerate(block) if line.kind is Kind.COLUMN)
+        if any(line.kind is not Kind.BLANK for line in block[:first]):
+            return block[first:]
+    return block
+
+
+def _with_lone_ranks(block: list[Line]) -> list[Line]:
+    """Among cards without suits a lone number is a column, until there are seven."""
+    result, columns = [], 0
+    for line in block:
+        if line.kind is Kind.NUMBER and columns < COLUMNS and look_up_card(line.words[0]):
+            line = line._replace(kind=Kind.COLUMN)
+        columns += line.kind is Kind.COLUMN
+        result.append(line)
+    return result
+
+
+def _by_number(piles: list[Line]) -> list[Line | None]:
+    """Labels count from 0 if one is 0, and otherwise from 1. A column that is left out is empty."""
+    numbered: dict[int, Line] = {}
+    for line in piles:
+        if not line.label.isdecimal() or numbered.setdefault(int(line.label), line) is not line:
+            raise InputError("invalid_board", f"Line {line.number} needs a number of its own, as other columns have.")
+    return [numbered.get(number) for number in range(min(*numbered, 1), max(numbered) + 1)]

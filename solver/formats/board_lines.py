@@ -1,0 +1,133 @@
+"""What each line of board text is. Every line is one of these kinds, and `board.py` answers for each."""
+
+import re
+from enum import Enum, auto
+from typing import NamedTuple
+
+from ..game.cards import UNSEEN
+from ..game.rules import RULE_NAMES, as_choice
+from .cards import SUITED_SPELLINGS, look_up_card
+
+
+class Kind(Enum):
+    BLANK = auto()
+    STOCK = auto()
+    WASTE = auto()
+    COLUMN = auto()
+    NUMBER = auto()  # alone on its line: a title, or a column of one card without a suit
+    RULE = auto()  # "Rules: golf-a"
+    REMARK = auto()  # a comment, a frame, or a name such as "Deal 24"
+    PROSE = auto()  # words that hold no card and no figure
+    FIGURE = auto()  # words with a figure or a label, which could be telling the stock's size
+    UNKNOWN = auto()  # cards that belong to no known pile
+
+
+class Line(NamedTuple):
+    number: int
+    text: str
+    kind: Kind
+    words: tuple[str, ...] = ()  # those after its label
+    label: str = ""  # a column's number or ":"; the size that a stock is said to have; a rule's field
+
+
+_SUITED = frozenset(SUITED_SPELLINGS)
+_PUNCTUATION = str.maketrans(dict.fromkeys(",;\"'|[]*`“”", " "))
+_NOTHING = {"-", "--", "—", "\N{EN DASH}", "empty", "(empty)", "none", "(none)"}
+_LONGEST_LABEL = 60
+
+_STOCK = r"(?:talon|stock|deck|draw)(?:\ ?pile)?"
+_HEADER = re.compile(
+    rf"""(?: (?P<count>cards\ (?:left\ )?in\ (?:the\ )?{_STOCK}|{_STOCK}[ _](?:count|size|left|remaining))
+           | (?P<stock>{_STOCK}(?:\ cards)?)
+           | (?P<waste>foundations?|founds?|(?:waste|discard)(?:\ ?pile)?|hole)
+           | (?:(?:pile|column|col\.?|stack|tableau)\ ?\#?)(?P<column>\d\d?)[.)]?
+         )(?:\ ?\((?P<size>\d\d?)(?:\ cards?)?\))?(?:\ ?(?P<colon>[:=])|\ |$)
+       | [cpt]?(?P<place>\d\d?)(?:\ ?:|[.)]\ )""",
+    re.IGNORECASE | re.VERBOSE,
+)
+_COUNT = re.compile(r"(\d\d?) (?:cards?|left|remaining|face[ -]down)(?: (?:left|remaining|face[ -]down))?", re.I)
+_RULE_LABELS = {
+    **dict.fromkeys(("rules", "rule", "ruleset", "rule-set", "variant"), "rules"),
+    "draw-rule": "draw_rule",
+    "opening": "opening",
+}
+_FRAME = re.compile(r"#|//|(?:START|END) BOARD$|[-=_~+ ]{3,}+$|(?i:tableau|columns|piles|table) ?:?$")
+_NAMING = re.compile(
+    r"""\b(?:deal|game|board|level|puzzle|seed|number|no|day|week|round|hand|id)\b[ :.\#]*+(?:[a-z]*+:?\d++)?
+      | \b(?:from|pysol(?:fc)?|kpat|solitaire|date)\b:? | \#\d++ | \d{3,}+ | \d++(?:[-/.:]\d++)++ | [()]""",
+    re.IGNORECASE | re.VERBOSE,
+)
+_PILE_WORD = re.compile(r"\b(?:stock|talon|deck|waste|foundations?)\b", re.IGNORECASE)
+_JOINED_CARDS = re.compile(r"(?:(?:10|[2-9TJQKA])[CDHS♣♦♥♠][-/.]?){2,}+")
+
+
+def classify(number: int, text: str) -> Line:
+    words = text.split()
+    if _SUITED.issuperset(words):
+        return Line(number, text, Kind.COLUMN if words else Kind.BLANK, tuple(words))
+    if words[0] in ("Talon:", "Foundations:") and _SUITED.issuperset(words[1:]):
+        return Line(number, text, Kind.STOCK if words[0] == "Talon:" else Kind.WASTE, tuple(words[1:]))
+    plain = " ".join(text.translate(_PUNCTUATION).split())
+    kind, rest, label = _labelled(plain) or _unlabelled(plain)
+    return Line(number, text, kind, () if rest.strip().lower() in _NOTHING else tuple(rest.split()), label)
+
+
+def _are_cards(text: str) -> bool:
+    return bool(text) and all(word == UNSEEN or look_up_card(word) for word in text.split())
+
+
+def _labelled(plain: str) -> tuple[Kind, str, str] | None:
+    if plain.startswith(":"):  # as in black-hole-solve's own output
+        return Kind.COLUMN, plain[1:], ":"
+    label, colon, value = plain.partition(":")
+    if colon and as_choice(label[:_LONGEST_LABEL]) in _RULE_LABELS:
+        return Kind.RULE, value, _RULE_LABELS[as_choice(label)]
+    if not (header := _HEADER.match(plain)):
+        return None
+    rest = plain[header.end() :].strip()
+    if column := header["column"] or header["place"]:
+        is_column = header["column"] or _are_cards(rest) or not rest or rest.lower() in _NOTHING
+        return (Kind.COLUMN, rest, column) if is_column else None
+    count = _COUNT.fullmatch(rest)
+    if not (header["colon"] or count or rest.isdecimal() or _are_cards(rest)):
+        return None
+    if header["waste"]:
+        return Kind.WASTE, rest, ""
+    if count or (header["count"] and rest.isdecimal() and len(rest) <= 2):
+        return Kind.STOCK, "", count[1] if count else rest
+    return Kind.STOCK, rest, header["size"] or ""
+
+
+def _unlabelled(plain: str) -> tuple[Kind, str, str]:
+    words = plain.split()
+    if not words:
+        return Kind.BLANK, "", ""
+    if _FRAME.match(plain):
+        return Kind.REMARK, "", ""
+    if plain.lower() in _NOTHING:
+        return Kind.COLUMN, "", ":"
+    if plain.rstrip(".").isdecimal():
+        return Kind.NUMBER, plain, ""
+    cards = [word for word in words if look_up_card(word)]
+    longest_other = max((len(word) for word in words if not look_up_card(word)), default=0)
+    if longest_other <= 2 or (len(words) == 1 and longest_other == 3):  # cards, perhaps with a typo
+        return Kind.COLUMN, plain, ""
+    value = plain.partition(":")[2].strip()
+    unnamed = _NAMING.sub(" ", plain).strip(" .:-")
+    if any(map(_is_surely_a_card, words)) or (_are_cards(value) and not value.isdecimal()):
+        return Kind.UNKNOWN, " ".join(cards), ""
+    if not unnamed or unnamed.lower() == "golf":
+        return Kind.REMARK, "", ""
+    if as_choice(unnamed) in RULE_NAMES:
+        return Kind.RULE, unnamed, "rules"
+    if 2 * len(cards) > len(words):
+        return Kind.UNKNOWN, " ".join(cards), ""
+    return Kind.FIGURE if re.search(r"[\d:]", unnamed) or _PILE_WORD.search(unnamed) else Kind.PROSE, "", ""
+
+
+def _is_surely_a_card(word: str) -> bool:
+    """In prose, "as" and "Ah" are words."""
+    word = word.rpartition(":")[2].strip(".()")
+    card = look_up_card(word)
+    is_word = word.isalpha() and not word.isupper()
+    return word == UNSEEN or bool(card and card.suit and not is_word) or bool(_JOINED_CARDS.fullmatch(word.upper()))

@@ -1,0 +1,69 @@
+"""Whatever the text, it is read or refused cleanly, and in time proportional to its size."""
+
+import io
+import random
+import time
+from contextlib import suppress
+
+import pytest
+
+from caddie.solver import InputError, Position, read_game
+from caddie.solver.batch.files import read_rows
+from caddie.solver.batch.rows import parse_row
+from caddie.solver.formats.moves import read_moves
+from caddie.solver.game.rules import DEFAULT_RULES
+from caddie.worker.formats import lowest_format
+from tests.support.fuzzing import NOISE, SAMPLES, damaged
+
+
+def as_batch(text):
+    for row in read_rows(io.BytesIO(text.encode(errors="surrogatepass"))):
+        parsed = parse_row(row, DEFAULT_RULES)
+        assert parsed.error or len(parsed.record) == 53
+        assert lowest_format(row) in (1, 2)
+
+
+def as_board(text):
+    return read_game(board=text)
+
+
+READERS = [as_batch, as_board, read_moves, read_game]
+
+
+def test_damaged_text_is_read_or_refused_cleanly():
+    accepted = 0
+    for text in damaged(6000):
+        for read in READERS:
+            with suppress(InputError):
+                read(text)
+        with suppress(InputError):
+            position = as_board(text).position
+            assert Position(position.columns, position.waste, position.stock) == position
+            accepted += read_game(position=position.to_json()).position == position
+    assert accepted > 50
+
+
+def processor_time(read, text):
+    started = time.thread_time()
+    with suppress(InputError):
+        read(text)
+    return time.thread_time() - started
+
+
+def swellings():
+    """A text's start and end, with a piece to repeat between them."""
+    chance = random.Random(1)
+    pieces = [*NOISE, "7\n", "a b\n", '"a\n', '",', "Waste: 7\n", "x: KS\n", "deal,", "KSKS", "1-", "deal ", "é", "\n "]
+    for piece in pieces * 3 + [chance.choice(pieces) + chance.choice(pieces) for _ in range(100)]:
+        text = chance.choice(SAMPLES)
+        cut = chance.choice([0, len(text), chance.randrange(len(text))])
+        yield text[:cut], piece, text[cut:]
+
+
+@pytest.mark.parametrize("read", READERS)
+def test_time_grows_with_size_and_no_faster(read):
+    """Sixteen times the text takes 16 times as long if the reader is linear, and 256 times if it is quadratic."""
+    for start, piece, end in swellings():
+        small, large = (start + piece * (size // len(piece)) + end for size in (750, 12_000))
+        too_slow = (processor_time(read, large) > 0.01 + 64 * processor_time(read, small) for _ in range(4))
+        assert not all(too_slow), (start, piece, end)
