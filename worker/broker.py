@@ -14,9 +14,9 @@ from redis.backoff import NoBackoff
 from redis.retry import Retry
 
 from . import limits
-from .codec import FORMAT
+from .formats import FORMATS, queue_name
 
-QUEUE = "caddie-shards"
+QUEUES = [queue_name(format) for format in FORMATS]
 TASK = "caddie.solve_shard"
 
 log = structlog.get_logger(__name__)
@@ -58,7 +58,8 @@ def make_celery(url: str, reply_seconds: float) -> Celery:
     app = Celery("caddie", broker=_broker_url(url), set_as_current=False)
     app.amqp.Connection = _PromptConnection
     app.conf.update(
-        task_default_queue=QUEUE,
+        task_default_queue=QUEUES[0],
+        task_queues=[kombu.Queue(name, kombu.Exchange(name), name) for name in QUEUES],
         task_serializer="json",
         accept_content=["json"],
         task_acks_late=True,
@@ -84,11 +85,11 @@ def make_celery(url: str, reply_seconds: float) -> Celery:
     return app
 
 
-def send_shards(app: Celery, outbox: Iterable[tuple[bytes, int]]) -> None:
+def send_shards(app: Celery, outbox: Iterable[tuple[int, bytes, int]]) -> None:
     """The ledger already has these as waiting, so a patrol sends again whatever does not get through."""
     try:
-        for job_id, index in outbox:
-            app.send_task(TASK, (FORMAT, job_id.decode(), index), ignore_result=True)
+        for format, job_id, index in outbox:
+            app.send_task(TASK, (format, job_id.decode(), index), queue=queue_name(format), ignore_result=True)
     except (KombuError, RedisError, OSError) as error:
         log.warning("shards not sent", error=str(error))
 

@@ -1,4 +1,4 @@
-"""How a shard's rows and results are stored. Any change here needs a new FORMAT, and a reader for this one."""
+"""How a shard's rows and results are stored. Any change here needs a new format (formats.py)."""
 
 import gzip
 import json
@@ -8,8 +8,6 @@ from collections.abc import Sequence
 
 from caddie.solver.batch.rows import RawRow
 from caddie.solver.batch.shards import Shard
-
-FORMAT = 1  # of stored jobs and of task messages
 
 _COUNT = struct.Struct("<I")
 

@@ -17,8 +17,8 @@ from caddie.solver.batch import results
 from caddie.solver.batch.plans import Plan
 
 from . import limits
-from .codec import FORMAT, unpack_results
-from .job import Job, JobError, no_such_job
+from .codec import unpack_results
+from .job import Job, JobError, newer_format, no_such_job
 from .ledger import Ledger, job_key
 from .settings import Settings
 from .spool import Spool
@@ -76,6 +76,7 @@ class Desk:
             made_id = self.ledger.create(
                 job_id,
                 owner,
+                spool.format,
                 {name: str(value) for name, value in fields.items()},
                 self.ledger.stage(job_id, spool.shards(shard_size) if spool.rows else ()),
                 self._settings.max_active_jobs,
@@ -98,8 +99,8 @@ class Desk:
         found = self.ledger.read([job_id]) if JOB_ID.fullmatch(job_id) else []
         if not found or found[0].fields["owner"] != owner:
             raise no_such_job()
-        if found[0].number("format") != FORMAT:
-            raise JobError("newer_format", "A newer Caddie stored this job. Upgrade this server to read it.")
+        if not found[0].is_readable:
+            raise newer_format()
         return found[0]
 
     def page(self, owner: str, size: int, cursor: str | None) -> tuple[list[Job], str | None]:
@@ -108,7 +109,7 @@ class Desk:
             "caddie:jobs", f"({owner}:{cursor or '~'}", f"[{owner}:", 0, size + 1
         )
         ids = [ref.decode().partition(":")[2] for ref in refs]
-        jobs = [job for job in self.ledger.read(ids[:size]) if job.number("format") == FORMAT]
+        jobs = [job for job in self.ledger.read(ids[:size]) if job.is_readable]
         return jobs, ids[size - 1] if len(ids) > size else None
 
     def change(self, owner: str, job_id: str, action: str) -> None:

@@ -4,7 +4,7 @@ import json
 from dataclasses import dataclass, field
 from typing import Any
 
-from .broker import QUEUE
+from .broker import QUEUES
 from .job import STATES
 from .ledger import Ledger, job_key
 from .limits import WORKER_SILENCE_SECONDS
@@ -30,12 +30,14 @@ def read_fleet(ledger: Ledger) -> Fleet:
     now = clock[0] * 1000 + clock[1] // 1000
     pipeline = ledger.redis.pipeline(transaction=False)  # a full Redis refuses transactions
     pipeline.hvals("caddie:workers")
-    pipeline.llen(QUEUE)
     pipeline.hgetall("caddie:metrics")
     pipeline.zunion(["caddie:jobs:queued", "caddie:jobs:running"])
     for state in STATES:
         pipeline.zcount(f"caddie:jobs:{state}", now, "+inf")
-    heartbeats, queue_depth, counters, refs, *job_counts = pipeline.execute()
+    for queue in QUEUES:
+        pipeline.llen(queue)
+    heartbeats, counters, refs, *counts = pipeline.execute()
+    job_counts, queue_depth = counts[: len(STATES)], sum(counts[len(STATES) :])
 
     active = ledger.read([ref.decode().partition(":")[2] for ref in refs])
     for job in active:

@@ -1,14 +1,17 @@
 """A job, as read from the ledger at one moment."""
 
 import json
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from functools import cached_property
 from typing import Annotated, NotRequired, TypedDict, cast
 
+from caddie.solver import InputError
 from caddie.solver.batch.plans import Plan, PlanJson, read_plan
 from caddie.solver.batch.tally import Summary, summarise
 
+from .formats import FORMATS
 from .limits import LEASE_SECONDS
 
 STATES = ("queued", "running", "done", "cancelled", "failed")
@@ -25,6 +28,19 @@ class JobError(Exception):
 
 def no_such_job() -> JobError:
     return JobError("job_not_found", "There is no such job. It may have expired or been deleted.")
+
+
+def newer_format() -> JobError:
+    return JobError("newer_format", "A newer Caddie stored this job. Upgrade this server to read it.")
+
+
+def decode_plan(stored: str | bytes) -> Plan:
+    """A plan with anything that this release would not have written may mean another game, so it is refused."""
+    request = json.loads(stored)
+    with suppress(InputError):
+        if (plan := read_plan(request)).to_json() == request:
+            return plan
+    raise newer_format()
 
 
 class Progress(TypedDict):
@@ -68,7 +84,14 @@ class Job:
 
     @cached_property
     def plan(self) -> Plan:
-        return read_plan(json.loads(self.fields["plan"]))
+        return decode_plan(self.fields["plan"])
+
+    @property
+    def is_readable(self) -> bool:
+        try:
+            return self.number("format") in FORMATS and bool(self.plan)
+        except JobError:
+            return False
 
     @property
     def ready_shards(self) -> int:

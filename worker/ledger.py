@@ -7,13 +7,14 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from caddie.solver.batch.plans import Plan, read_plan
+from caddie.solver.batch.plans import Plan
 from caddie.solver.batch.shards import Shard
 
 from . import limits
-from .broker import QUEUE, connect, make_celery, send_shards
-from .codec import FORMAT, pack_results
-from .job import Job, JobError, no_such_job
+from .broker import QUEUES, connect, make_celery, send_shards
+from .codec import pack_results
+from .formats import FORMATS
+from .job import Job, JobError, decode_plan, no_such_job
 
 SHARD_SECONDS_BUCKETS = (0.05, 0.1, 0.25, 0.5, 1.0, 2.0, 4.0, 8.0, 16.0, float("inf"))
 
@@ -59,9 +60,9 @@ class Ledger:
 
     def _run(self, script: str, *blobs: bytes, **arguments: object) -> Any:
         arguments = {name: value for name, value in arguments.items() if value is not None}
-        return self._scripts[script](args=[json.dumps({"format": FORMAT, **arguments}), *blobs])
+        return self._scripts[script](args=[json.dumps({"formats": FORMATS, **arguments}), *blobs])
 
-    def _settle(self, outcome: bytes, outbox: list[tuple[bytes, int]]) -> None:
+    def _settle(self, outcome: bytes, outbox: list[tuple[int, bytes, int]]) -> None:
         if outcome != b"ok":
             raise _REFUSALS[outcome]()
         send_shards(self.celery, outbox)
@@ -83,6 +84,7 @@ class Ledger:
         self,
         job_id: str,
         owner: str,
+        format: int,
         fields: dict[str, str],
         staged: int,
         max_active: int,
@@ -94,6 +96,7 @@ class Ledger:
             "create",
             id=job_id,
             owner=owner,
+            format=format,
             fields=fields,
             staged=staged,
             max_active=max_active,
@@ -122,7 +125,7 @@ class Ledger:
             return None
         plan, shard_size, total, packed_rows = lease
         start = claim.index * shard_size
-        return Assignment(read_plan(json.loads(plan)), start, min(shard_size, total - start), packed_rows)
+        return Assignment(decode_plan(plan), start, min(shard_size, total - start), packed_rows)
 
     def renew(self, claim: Claim) -> bool:
         return bool(self._run("renew", **vars(claim), lease=1000 * limits.LEASE_SECONDS))
@@ -149,7 +152,7 @@ class Ledger:
             worker=worker,
             slots=slots,
             joining=joining,
-            queue=QUEUE,
+            queues=QUEUES,
             silence=1000 * limits.WORKER_SILENCE_SECONDS,
             patience=1000 * limits.LOST_MESSAGE_SECONDS,
             most_lost_leases=limits.MOST_LOST_LEASES,

@@ -9,6 +9,7 @@ from caddie.solver import TooLargeError
 from caddie.solver.batch.rows import RawRow
 
 from .codec import pack_rows
+from .formats import lowest_format
 
 ROWS_PER_PACK = 250
 _MOST_SHARD_BYTES = 32 * 2**20  # unpacked; it keeps a worker's memory small
@@ -21,6 +22,7 @@ class Spool:
         self._largest_pack = 1
         self.digest = hashlib.sha256()
         self.rows = 0
+        self.format = 1  # the lowest that can hold the rows
 
     def close(self) -> None:
         self._file.close()
@@ -31,6 +33,7 @@ class Spool:
             self.rows += len(taken)
             if self.rows > most:
                 raise TooLargeError("too_large", f"A job may list at most {most:,} deals. Split the file.")
+            self.format = max(self.format, *map(lowest_format, taken))
             pack = pack_rows(taken)
             unpacked_size = int.from_bytes(pack[-4:], "little")  # gzip ends with it
             if unpacked_size > _MOST_SHARD_BYTES:

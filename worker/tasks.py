@@ -10,7 +10,8 @@ from caddie.solver import DisagreementError
 from caddie.solver.batch.shards import solve_shard
 
 from . import limits
-from .codec import FORMAT, unpack_rows
+from .codec import unpack_rows
+from .formats import FORMATS
 from .ledger import Claim, Ledger
 
 log = structlog.get_logger(__name__)
@@ -36,7 +37,7 @@ class _Lease:
 def run_shard(ledger: Ledger, message_format: int, claim: Claim) -> None:
     """Whatever this drops, a patrol sends again. Other exceptions end up in `report_failure`."""
     shard_log = log.bind(job_id=claim.id, shard=claim.index)
-    if message_format != FORMAT:
+    if message_format not in FORMATS:
         shard_log.warning("message of another format left to other workers", format=message_format)
         return
     try:

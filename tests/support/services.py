@@ -19,6 +19,7 @@ from redis import Redis, RedisError
 
 from caddie.cli.all_in_one import find_redis
 from caddie.cli.client import Client
+from tests.support.data import ROOT
 
 CADDIE = [sys.executable, "-m", "caddie.cli"]
 _ports = count(20000 + 1000 * int(os.environ.get("PYTEST_XDIST_WORKER", "gw0")[2:]))
@@ -31,6 +32,13 @@ def need(*programs):
         if found := shutil.which(program, path=path):
             return found
     return (pytest.fail if os.environ.get("CI") else pytest.skip)(f"{programs[0]} is not installed")
+
+
+def released():
+    """The setting under which a process is the first release, as `make test` has built it."""
+    if not (folder := ROOT / ".venv/released").is_dir():
+        pytest.skip("the first release has not been built, which needs git's history")
+    return {"PYTHONPATH": str(folder)}
 
 
 def free_port():

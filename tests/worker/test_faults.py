@@ -10,7 +10,7 @@ import pytest
 from caddie.solver.batch import results
 from caddie.solver.batch.local import run_plan
 from caddie.solver.batch.plans import read_plan
-from caddie.worker.broker import QUEUE
+from caddie.worker.broker import QUEUES
 from caddie.worker.ledger import job_key
 from tests.support.data import deals
 from tests.support.services import Process, Proxy, alive, eventually, need
@@ -134,12 +134,12 @@ def test_a_connection_is_cut(fleet, api):
 
 def test_messages_are_duplicated_and_lost(fleet, api):
     job = api.client.submit(**REQUEST)
-    first, second = fleet.redis.lrange(QUEUE, 0, -1)
-    fleet.redis.lrem(QUEUE, 0, first)
-    fleet.redis.lpush(QUEUE, second, second, second)
+    first, second = fleet.redis.lrange(QUEUES[0], 0, -1)
+    fleet.redis.lrem(QUEUES[0], 0, first)
+    fleet.redis.lpush(QUEUES[0], second, second, second)
     fleet.start_worker(2)
     under_way(api, job)
-    fleet.redis.delete(QUEUE)
+    fleet.redis.delete(QUEUES[0])
     assert_unharmed(api, job)
     assert api.metric("caddie_shard_retries_total", cause="message") >= 1
 

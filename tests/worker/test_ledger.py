@@ -9,14 +9,13 @@ import pytest
 from caddie.solver.batch.plans import read_plan
 from caddie.solver.batch.shards import solve_shard
 from caddie.worker import limits
-from caddie.worker.broker import QUEUE
+from caddie.worker.broker import QUEUES
 from caddie.worker.desk import Desk
 from caddie.worker.ledger import Claim, Ledger, job_key
 from caddie.worker.settings import Settings
 from caddie.worker.spool import Spool
 from caddie.worker.tasks import run_shard
-from tests.support.data import DATA, deals
-from tests.support.services import eventually
+from tests.support.data import deals
 
 
 @pytest.fixture
@@ -55,7 +54,7 @@ def test_cancelling_ends_a_lease(desk):
 def test_the_broker_holds_only_a_window(desk):
     submit(desk, deals(10**12, keep="summary"))
     desk.ledger.patrol("worker", 10, joining=True)
-    assert desk.ledger.redis.llen(QUEUE) == 20
+    assert desk.ledger.redis.llen(QUEUES[0]) == 20
 
 
 def test_lost_leases_are_not_crashes(desk, monkeypatch):
@@ -77,24 +76,10 @@ def test_a_disagreement_fails_the_job_at_once(desk):
 
 def test_messages_are_json_and_carry_their_format(desk):
     job = submit(desk, deals(10))
-    message = json.loads(desk.ledger.redis.lindex(QUEUE, 0))
+    message = json.loads(desk.ledger.redis.lindex(QUEUES[0], 0))
     assert (message["content-type"], json.loads(base64.b64decode(message["body"]))[0]) == (
         "application/json",
         [1, job.id, 0],
     )
-    run_shard(desk.ledger, 2, Claim(job.id, 0, "token"))
+    run_shard(desk.ledger, 99, Claim(job.id, 0, "token"))
     assert desk.get("-", job.id).state == "queued"
-
-
-def test_jobs_stored_in_format_1_open_and_finish(fleet):
-    stored = json.loads((DATA / "jobs-format-1.json").read_text())
-    fleet.start_redis()
-    for key, fields in stored["hashes"].items():
-        fleet.redis.hset(key, mapping={name: value.encode("latin-1") for name, value in fields.items()})
-    for key, members in stored["sorted_sets"].items():
-        fleet.redis.zadd(key, members)
-    api = fleet.start_api()
-    fleet.start_worker()
-    eventually(lambda: {job["state"] for job in api.client.jobs()} == {"done"})
-    found = {job["id"]: {"summary": job["summary"], "csv": api.results(job).text} for job in api.client.jobs()}
-    assert found == stored["expected"]

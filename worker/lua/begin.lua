@@ -6,8 +6,9 @@ if not shard or shard.token then return nil end
 
 shard.token, shard.deadline = args.token, now + args.lease
 save_shard(job, args.index, shard)
-if shard.order > (tonumber(redis.call('HGET', FLEET, 'begun')) or 0) then
-  redis.call('HSET', FLEET, 'begun', shard.order)
+local begun = of_format('begun', job.format)
+if shard.order > (tonumber(redis.call('HGET', FLEET, begun)) or 0) then
+  redis.call('HSET', FLEET, begun, shard.order)
 end
 if job.state == 'queued' then
   local done = number(job, 'done')

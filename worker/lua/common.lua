@@ -7,12 +7,18 @@ local now = clock[1] * 1000 + math.floor(clock[2] / 1000)
 local FLEET, METRICS = 'caddie:fleet', 'caddie:metrics'
 local outbox = {} -- the shards that the caller must now send to Celery
 
+local known_formats = {}
+for _, format in ipairs(args.formats) do known_formats[format] = true end
+
+-- Each format has its own queue, and so its own order of messages. Format 1 keeps the names that it began with.
+local function of_format(name, format) return format == 1 and name or name .. ':' .. format end
+
 local function load_job(id)
   local key = 'caddie:job:' .. id
   local f = redis.call('HMGET', key, 'state', 'owner', 'format')
   if not f[1] or (args.owner and args.owner ~= f[2]) then return nil end
   return {id = id, key = key, open = key .. ':open', state = f[1], owner = f[2], ref = f[2] .. ':' .. id,
-          known = tonumber(f[3]) == args.format}
+          format = tonumber(f[3]), known = known_formats[tonumber(f[3])]}
 end
 
 local function number(job, field) return tonumber(redis.call('HGET', job.key, field)) end
@@ -66,9 +72,9 @@ local function save_shard(job, index, shard) redis.call('HSET', job.open, index,
 local function send(job, index, shard)
   shard.waiting_since = shard.token == nil and shard.waiting_since or now
   shard.token, shard.deadline = nil, nil
-  shard.sent, shard.order = now, redis.call('HINCRBY', FLEET, 'sent', 1)
+  shard.sent, shard.order = now, redis.call('HINCRBY', FLEET, of_format('sent', job.format), 1)
   save_shard(job, index, shard)
-  table.insert(outbox, {job.id, tonumber(index)})
+  table.insert(outbox, {job.format, job.id, tonumber(index)})
 end
 
 local function retry(job, index, shard, cause)

@@ -1,7 +1,9 @@
 -- A worker's heartbeat. At most once a second, it also mends whatever has been dropped.
 
 redis.call('HSET', 'caddie:workers', args.worker, cjson.encode({slots = args.slots, seen = now}))
-if not redis.call('SET', 'caddie:swept', 1, 'NX', 'PX', 1000) and not args.joining then return outbox end
+-- An older worker cannot mend a newer job, so its turn must not count as ours.
+local lock = of_format('caddie:swept', args.formats[#args.formats])
+if not redis.call('SET', lock, 1, 'NX', 'PX', 1000) and not args.joining then return outbox end
 
 local slots, workers = 0, redis.call('HGETALL', 'caddie:workers')
 for i = 1, #workers, 2 do
@@ -14,8 +16,11 @@ for i = 1, #workers, 2 do
 end
 redis.call('HSET', FLEET, 'slots', slots)
 
-local last_begun = tonumber(redis.call('HGET', FLEET, 'begun')) or 0
-local queue_empty = redis.call('LLEN', args.queue) == 0
+local last_begun, queue_empty = {}, {}
+for i, format in ipairs(args.formats) do
+  last_begun[format] = tonumber(redis.call('HGET', FLEET, of_format('begun', format))) or 0
+  queue_empty[format] = redis.call('LLEN', args.queues[i]) == 0
+end
 
 local function mend(job, index, shard)
   if shard.token then
@@ -23,7 +28,7 @@ local function mend(job, index, shard)
     shard.lost_leases = shard.lost_leases + 1
     if shard.lost_leases < args.most_lost_leases then return retry(job, index, shard, 'lease') end
     finish(job, 'failed', 'Shard ' .. index .. ' lost its worker ' .. shard.lost_leases .. ' times.')
-  elseif now - shard.sent > args.patience and (queue_empty or shard.order < last_begun) then
+  elseif now - shard.sent > args.patience and (queue_empty[job.format] or shard.order < last_begun[job.format]) then
     -- The queue is first in, first out: a message that was overtaken, or is not in it, is gone.
     retry(job, index, shard, 'message')
   end

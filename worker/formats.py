@@ -1,0 +1,61 @@
+"""The formats of stored jobs and task messages, and the lowest that can express a job.
+
+A worker of any release takes a job of format 1, so a job gets it whenever they would all answer alike. Rows are
+stored as they were written and read by the worker, so that depends on how they are spelled.
+
+    1   Release 1.0.0.
+    2   The same, with rows that 1.0.0 would refuse or take for another game.
+"""
+
+import re
+
+from caddie.solver.batch.rows import RawRow
+
+FORMATS = (1, 2)  # that this release reads
+
+# What format 1 may hold. These describe a past release, so they never change.
+_CARD = r"(?:(?:10|[2-9TJQKA])[CDHS]|\?\?)"
+_NAME = r"(?:[\w:-]*+|[#][0-9]++)"
+_CHOICE = r"(?:golf-[abc]|dead-king|relaxed|putt-putt|any-time|when-stuck|turned|draw-first|free)"
+_MOVES = rf"(?:(?:draw(?::{_CARD})?|{_CARD}(?:@[0-6])?)[, ]*+)*+"
+
+
+def _board(newline: str) -> str:
+    talon, waste = rf"Talon:(?: {_CARD})*+ ?{newline}", rf"Foundations: (?:{_CARD}|-){newline}"
+    column = rf"{_CARD}(?: {_CARD}){{0,4}}+"
+    return rf"(?:{talon}{waste}|{waste}(?:{talon})?)(?:{column}(?:{newline}|(?!{_CARD}))|{newline})++"
+
+
+_JSON_BOARD = _board(r"\\n")
+_JSON = re.compile(
+    rf"""(?:[][{{}}:,\x20\t\n]++ | "{_CARD}" | [0-9]++(?![.eE]) | null
+          | "id":\x20?"(?:[^"\\]++|\\.)*+" | "deal":\x20?"{_NAME}" | "moves":\x20?"{_MOVES}"
+          | "board":\x20?"(?-x:{_JSON_BOARD})" | "{_CHOICE}"
+          | "(?:id|deal|position|moves|rules|draw_rule|opening|columns|waste|stock|tableau\x20piles|hole)"
+          | "(?:action|play|draw|column|card)"
+        )++ | "{_NAME}" """,
+    re.VERBOSE | re.ASCII,
+)
+_SOURCE_KEY = re.compile(r'"(?:deal|board|columns|tableau piles)"')
+_BESIDE_SOURCE = {"moves", "rules", "draw_rule", "opening"}
+_TEXTS = {
+    **dict.fromkeys(("name", "deal", "code"), re.compile(_NAME, re.ASCII)),
+    **dict.fromkeys(("rules", "draw_rule", "opening"), re.compile(_CHOICE)),
+    "board": re.compile(_board("\n")),
+    "moves": re.compile(_MOVES),
+    "json": _JSON,
+    "position": _JSON,
+}
+
+
+def lowest_format(row: RawRow) -> int:
+    if row.kind == "error" or (row.kind == "name" and row.content.isdecimal()):
+        return 1
+    texts = row.content if row.kind == "cells" else {row.kind: row.content}
+    sources = len(_SOURCE_KEY.findall(row.content)) if row.kind == "json" else len(texts.keys() - _BESIDE_SOURCE)
+    return 1 if sources <= 1 and all(_TEXTS[name].fullmatch(text) for name, text in texts.items()) else 2
+
+
+def queue_name(format: int) -> str:
+    """Each format has its own, so that no worker takes a message that it cannot read."""
+    return "caddie-shards" if format == 1 else f"caddie-shards-{format}"
