@@ -1,7 +1,8 @@
 """Cuts a file of boards into rows, so that a fault in one board stays in that board's row."""
 
+import re
 from collections.abc import Iterable, Iterator
-from itertools import starmap, takewhile
+from itertools import chain, starmap, takewhile
 from typing import Literal
 
 from ..formats.board_lines import Kind, Line, classify
@@ -17,6 +18,8 @@ _PARTS = (*_HEADERS, Kind.COLUMN, Kind.UNKNOWN)
 _TITLES = (Kind.BLANK, Kind.REMARK, Kind.PROSE, Kind.NUMBER)
 _MOST_LINES = 200  # of one board, with its gaps and titles
 _LONGEST_GAP = 20  # that is looked across for the next part of a board
+_TALON, _WASTE = r"Talon:[ \w]*+\n", r"Foundations: \w++\n"
+_TIDY_BOARD = re.compile(rf"(?:{_TALON}{_WASTE}|{_WASTE}{_TALON})(?:(?:[1-9TJQKA]0?[CDHS] ?){{0,5}}+\n){{7}}\n*+")
 
 Side = Literal["this", "next", "either"]
 
@@ -108,8 +111,22 @@ class _Board:
         return RawRow(self.first, "board", "".join([f"{line.text}\n" for line in (*self.lines, *self.tail)]))
 
 
-def board_rows(texts: Iterable[str]) -> Iterator[RawRow]:
-    lines = Lookahead(starmap(classify, enumerate(texts, 1)))
+def board_rows(texts: Iterator[str]) -> Iterator[RawRow]:
+    """Boards as programs write them are cut several times faster, for as long as the file holds no others."""
+    first = 1
+    lines: list[str] = []
+    for line in texts:
+        if lines and line[:6] == lines[0][:6] and _TIDY_BOARD.fullmatch(board := "\n".join(lines) + "\n"):
+            yield RawRow(first, "board", board)
+            first, lines = first + len(lines), []
+        lines.append(line)
+        if len(lines) > 2 * COLUMNS:
+            break
+    yield from _untidy_rows(chain(lines, texts), first)
+
+
+def _untidy_rows(texts: Iterable[str], first: int) -> Iterator[RawRow]:
+    lines = Lookahead(starmap(classify, enumerate(texts, first)))
     board = _Board()
     for line in lines:
         side = board.side(line, lines) if line.kind in _PARTS else "this"

@@ -46,5 +46,7 @@ def cell_rows(texts: Iterable[str], first: int, delimiter: str) -> Iterator[tupl
                     break
             if cells is not None:
                 list(islice(lines, len(spanned) - 1))
-        if cells is None or "".join(cells).strip().strip("-:=+| "):  # not an empty row, or a table's rule
+        if cells is None:
+            yield number, None
+        elif "".join(cells := list(map(str.strip, cells))).strip("-:=+|"):  # not an empty row, or a table's rule
             yield number, cells

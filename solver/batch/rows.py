@@ -76,7 +76,7 @@ def _named(name: object, rules: Rules, row_id: str | int | None, *, from_spreads
 
 
 def _from_fields(fields: dict[str, Any], rules: Rules, row_id: str | int | None, line: int = 1) -> ParsedRow:
-    if fields.keys() == {"deal"}:
+    if len(fields) == 1 and "deal" in fields:
         refuse_rounded_json_number(fields["deal"])
         return _named(fields["deal"], rules, row_id, from_spreadsheet=False)
     if len(fields) == 1 and rules.opening == "turned":

@@ -38,6 +38,9 @@ _TOTALS = {
 _TOTALS |= {"итого", "всего", "合計", "合计", "总计"}
 _BESIDE_TOTALS = {"grand", "sub", "of", "all", "deal", "deals", "games", "row", "rows", "number", "général"}
 _STATISTICS = {"average", "avg", "mean", "median", "min", "max", "minimum", "maximum", "deals", "rows", "games", "n"}
+_TOTAL_OR_STATISTIC = re.compile(rf"\b(?:{'|'.join(_TOTALS | _STATISTICS)})\b")
+
+Rows = Lookahead[tuple[int, list[str] | None]]
 
 
 class Header(NamedTuple):
@@ -67,21 +70,23 @@ class _Totals:
     def __init__(self) -> None:
         self._sum = self._count = self._labelled = 0
 
-    def is_total(self, label: str, figure: str, *, is_last: bool) -> bool:
-        words = set(re.findall(r"[^\W\d]+", label.lower())) if len(label) <= _LONGEST_LABEL else {label}
-        if words & _TOTALS and words <= _TOTALS | _BESIDE_TOTALS:
+    def take(self, label: str, figure: str, rows: Rows) -> bool:
+        """Whether this row is such a one. If it is not, it counts towards the next."""
+        # Without a label, only a blank where every other row has one sets it apart.
+        is_suspect = _TOTAL_OR_STATISTIC.search(label.lower()) if label else self._labelled == self._count
+        if is_suspect and self._is_total(label, figure, is_last=not list(rows.upcoming(1))):
             return True
-        is_sum = self._count > 1 and re.sub(r"[.,]0+$|\D", "", figure) in (str(self._sum), str(self._count))
-        if not words:  # only a blank where every other row has a label sets it apart
-            return not label and is_sum and is_last and self._labelled == self._count
-        return bool(words & _TOTALS and is_sum) or (
-            is_last and words <= _STATISTICS | _BESIDE_TOTALS and self._labelled > 0
-        )
-
-    def add(self, label: str, figure: str) -> None:
         self._count += 1
         self._labelled += bool(label)
         self._sum += int(figure) if figure.isdecimal() and len(figure) <= _LONGEST_LABEL else 0
+        return False
+
+    def _is_total(self, label: str, figure: str, *, is_last: bool) -> bool:
+        is_sum = self._count > 1 and re.sub(r"[.,]0++$|\D", "", figure) in (str(self._sum), str(self._count))
+        words = set(re.findall(r"[^\W\d]+", label.lower()))
+        if words & _TOTALS:
+            return is_sum or words <= _TOTALS | _BESIDE_TOTALS
+        return is_last and (words <= _STATISTICS | _BESIDE_TOTALS if label else is_sum)
 
 
 def sheet_rows(lines: Iterable[str], header: Header) -> Iterator[RawRow]:
@@ -91,35 +96,33 @@ def sheet_rows(lines: Iterable[str], header: Header) -> Iterator[RawRow]:
         if cells is None:
             yield RawRow(number, "error", "A quote is opened and never properly closed.")
             continue
-        cells = [cell.strip() for cell in cells]
-        [(_, following)] = list(rows.upcoming(1)) or [(0, None)]
-        if names := _as_header(cells, columns, following):
+        fields = {name: cells[index] for name, index in columns.fields.items() if index < len(cells) and cells[index]}
+        deal = fields.get("deal", "")
+        if not deal.isdecimal() and (names := _as_header(cells, columns, rows)):
             columns, totals = Columns.of(names, number), _Totals()
             continue
         row_id = _cell(cells, columns.id) or None
-        fields = {name: text for name, index in columns.fields.items() if (text := _cell(cells, index))}
-        label = row_id or (_cell(cells, 0) if 0 in columns.others else "")
-        if totals.is_total(label, fields.get("deal", ""), is_last=following is None):
+        if totals.take(row_id or (cells[0] if columns.others[:1] == [0] else ""), deal, rows):
             yield RawRow(number, "error", "This looks like a total or a count of the rows, and not a deal.", row_id)
-            continue
-        totals.add(label, fields.get("deal", ""))
-        if fault := _overflow(cells, columns) or _add_rules(cells, columns, fields):
+        elif any(cells[len(columns.names) :]):
+            yield RawRow(
+                number, "error", f"There are {len(cells)} cells, and the header has {len(columns.names)}.", row_id
+            )
+        elif (columns.others or columns.game is not None) and (fault := _add_rules(cells, columns, fields)):
             yield RawRow(number, "error", fault, row_id)
-        elif len(fields) == 1 and fields.get("deal", "").isdecimal():
-            yield RawRow(number, "name", fields["deal"], row_id)
+        elif len(fields) == 1 and deal.isdecimal():
+            yield RawRow(number, "name", deal, row_id)
         else:
             yield RawRow(
-                number, "cells", {n: bare(t) if n in ("deal", "code") else t for n, t in fields.items()}, row_id
+                number,
+                "cells",
+                fields | {name: bare(fields[name]) for name in ("deal", "code") if name in fields},
+                row_id,
             )
 
 
 def _cell(cells: list[str], index: int | None) -> str:
     return cells[index] if index is not None and index < len(cells) else ""
-
-
-def _overflow(cells: list[str], columns: Columns) -> str | None:
-    width = len(columns.names)
-    return f"There are {len(cells)} cells, and the header has {width}." if any(cells[width:]) else None
 
 
 def _add_rules(cells: list[str], columns: Columns, fields: dict[str, str]) -> str | None:
@@ -141,7 +144,7 @@ def _add_rules(cells: list[str], columns: Columns, fields: dict[str, str]) -> st
     return None
 
 
-def _as_header(cells: list[str], current: Columns, following: list[str] | None) -> list[str] | None:
+def _as_header(cells: list[str], current: Columns, rows: Rows) -> list[str] | None:
     """Files that were joined bring their own headers, perhaps with other columns. A bad row must not pass for one."""
     if any(cell[-1:].isdigit() for cell in cells):
         return None
@@ -149,9 +152,9 @@ def _as_header(cells: list[str], current: Columns, following: list[str] | None) 
     found = sources(names)
     if not found or any(map(is_deal_name, cells)):
         return None
+    following = next((row or [] for _, row in list(rows.upcoming(1))), [])
     if names == current.names or (not following and all(map(is_familiar, names))):
         return names
-    following = [cell.strip() for cell in following or ()]
     if not following or any(following[max(index for index, name in enumerate(names) if name) + 1 :]):
         return None
     deal_column = next(index for name, index in current.fields.items() if name in SOURCE_COLUMNS)

@@ -116,6 +116,8 @@ def _stock(line: Line, spellings: list[str], *, has_suits: bool) -> tuple[Card |
 
 
 def _check_spelling(piles: list[Line], *, has_suits: bool) -> None:
+    if all(word in SUITED_SPELLINGS for line in piles for word in line.words):
+        return
     words = [(word, line.number) for line in piles for word in line.words if word != UNSEEN]
     count = None if has_suits else stray_count(word for word, _ in words)
     for word, number in words:

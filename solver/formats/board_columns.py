@@ -17,14 +17,16 @@ _CELL_END = re.compile(r"[\t,;|]")
 def refuse_rows(lines: list[Line]) -> None:
     """A column never has a gap in it, and a row of a game in progress often does."""
     piles = [line for line in lines if line.kind is Kind.COLUMN and line.words not in _RULERS]
+    if len(piles) > DEPTH:
+        return
     telling = [line for line in lines if line.words in _RULERS and line.kind is Kind.COLUMN]
     telling += [line for line in lines if _ROW_LABEL.match(line.text)]
-    if 0 < len(piles) <= DEPTH and not any(line.label for line in piles):
+    if piles and not any(line.label for line in piles):
         margin = min(_indent(line) for line in piles)
         telling += [line for line in piles if len(line.words) <= COLUMNS and _has_gap(line, margin)]
         if all(len(line.words) == COLUMNS for line in piles):
             check_shape([line.words for line in piles], 0)
-    if telling and len(piles) <= DEPTH:
+    if telling:
         with blaming(place=f"Line {telling[0].number}"):
             raise typed_in_rows("a table in rows")
 

@@ -1,7 +1,7 @@
 """What each line of board text is. Every line is one of these kinds, and `board.py` answers for each."""
 
 import re
-from enum import Enum, auto
+from enum import IntEnum, auto
 from typing import NamedTuple
 
 from ..game.cards import UNSEEN
@@ -9,7 +9,7 @@ from ..game.rules import RULE_NAMES, as_choice
 from .cards import SUITED_SPELLINGS, look_up_card
 
 
-class Kind(Enum):
+class Kind(IntEnum):
     BLANK = auto()
     STOCK = auto()
     WASTE = auto()

@@ -21,7 +21,8 @@ class Lookahead(Iterator[Item]):
     def __next__(self) -> Item:
         if self._ahead:
             return self._ahead.popleft()
-        self.raise_fault()
+        if self._fault:
+            raise self._fault
         return next(self._items)
 
     def upcoming(self, most: int) -> Iterator[Item]:
