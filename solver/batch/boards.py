@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from itertools import chain, starmap, takewhile
+from itertools import chain, islice, starmap, takewhile
 from typing import Literal
 
 from ..formats.board_lines import Kind, Line, classify
@@ -92,6 +92,12 @@ class _Board:
         is_whole = is_full and self.kinds.issuperset(_HEADERS)
         return "next" if is_whole or not (line.words or line.label) else "either"
 
+    def wedged_rule(self) -> Line | None:
+        """Rules with no gap on either side are the next board's only if this one had its own above it."""
+        if any(line.kind is Kind.BLANK for line in self.tail) or any(line.kind is Kind.RULE for line in self.lines):
+            return None
+        return next((line for line in self.tail if line.kind is Kind.RULE), None)
+
     def hand_over(self) -> "_Board":
         """Starts the next board, with the titles that are its own. One with no gap on either side goes to both."""
         adjacent = list(takewhile(lambda line: line.kind is not Kind.BLANK, self.tail))
@@ -105,10 +111,14 @@ class _Board:
             self.tail = adjacent + list(takewhile(lambda line: line.kind is Kind.BLANK, self.tail[len(adjacent) :]))
         return following
 
-    def row(self) -> RawRow:
+    def row(self, file_rules: list[Line]) -> RawRow:
         if self.fault:
             return RawRow(self.first, "error", self.fault)
-        return RawRow(self.first, "board", "".join([f"{line.text}\n" for line in (*self.lines, *self.tail)]))
+        lines = [*self.lines, *self.tail]
+        if file_rules:
+            named = {line.label for line in lines if line.kind is Kind.RULE}
+            lines += [line for line in file_rules if line.label not in named]
+        return RawRow(self.first, "board", "".join([f"{line.text}\n" for line in lines]))
 
 
 def board_rows(texts: Iterator[str]) -> Iterator[RawRow]:
@@ -127,23 +137,32 @@ def board_rows(texts: Iterator[str]) -> Iterator[RawRow]:
 
 def _untidy_rows(texts: Iterable[str], first: int) -> Iterator[RawRow]:
     lines = Lookahead(starmap(classify, enumerate(texts, first)))
-    board = _Board()
+    board, file_rules = _Board(), _take_file_rules(lines) if first == 1 else []
     for line in lines:
         side = board.side(line, lines) if line.kind in _PARTS else "this"
         if side != "next":
             board.add(line)
         if side != "this":
+            doubtful = board.parts[-1] if side == "either" or _may_have_lost_its_label(board, line, lines) else None
+            doubtful = doubtful or board.wedged_rule()
             following = board.hand_over()
-            if side == "either" or _may_have_lost_its_label(board, line, lines):
+            if doubtful:
                 board.fault = following.fault = (
-                    f"Line {board.parts[-1].number} could belong to the board above it or to the one below. "
+                    f"Line {doubtful.number} could belong to the board above it or to the one below. "
                     "Put a blank line between the boards, and a label on every stock."
                 )
-            yield board.row()
+            yield board.row(file_rules)
             board = following
         if side == "next":
             board.add(line)
-    yield board.row()
+    yield board.row(file_rules)
+
+
+def _take_file_rules(lines: Lookahead[Line]) -> list[Line]:
+    """Rules that a blank line sets apart at the top are those of every board that names none."""
+    head = list(takewhile(lambda line: line.kind not in (*_PARTS, Kind.FIGURE), lines.upcoming(_LONGEST_GAP)))
+    end = max((index for index, line in enumerate(head) if line.kind is Kind.BLANK), default=0)
+    return [line for line in islice(lines, end) if line.kind is Kind.RULE]
 
 
 def _is_column(line: Line) -> bool:

@@ -2,17 +2,18 @@
 
 import re
 from collections.abc import Iterator
-from itertools import chain, islice
+from itertools import chain, islice, starmap, takewhile
 from pathlib import Path
 from typing import IO
 
 from ..errors import InputError, TooLargeError, UnreadableError, quote
+from ..formats.board import rule_fields
 from ..formats.board_lines import Kind, classify
 from ..formats.json_text import JsonStream
 from ..formats.lookahead import Lookahead
 from ..formats.text import MAX_ITEM_SIZE, read_text, read_texts, split_lines, tidy_chunks
 from .boards import board_rows
-from .lists import NoDealsError, list_rows
+from .lists import NoDealsError, bare, is_deal_name, list_rows
 from .rows import RawRow
 from .sheets import find_header, sheet_rows
 
@@ -34,6 +35,8 @@ def read_rows(file: IO[bytes], limit: float = float("inf")) -> Iterator[RawRow]:
         except NoDealsError as refusal:  # a workbook may have a sheet of notes beside those of deals
             refusals.append(refusal)
             continue
+        if has_rows and first and first[0].kind == "name" and not is_deal_name(first[0].content):
+            continue  # notes too, though some line of them is a number
         has_rows |= bool(first)
         yield from chain(first, rows)
     if not has_rows:
@@ -65,12 +68,26 @@ def _detect(chunks: Iterator[str]) -> Iterator[RawRow]:
     if not head.startswith("{"):
         above_boards = next((index for index, line in enumerate(sample) if _is_board_header(line)), None)
         if header := find_header(sample[:above_boards]):
-            return sheet_rows(lines, header)
+            return _under_titles(sheet_rows(lines, header), sample[: header.line - 1])
         if above_boards is not None:
             return board_rows(lines)
     if any(line.lstrip().startswith("{") for line in sample):
         return (RawRow(number, "json", line) for number, line in enumerate(lines, 1) if line.strip())
-    return list_rows(lines, sample)
+    return _under_titles(list_rows(lines, sample), list(takewhile(lambda line: not is_deal_name(bare(line)), sample)))
+
+
+def _under_titles(rows: Iterator[RawRow], titles: list[str]) -> Iterator[RawRow]:
+    """Rules that a title names are those of each row that names none."""
+    lines = [line for line in starmap(classify, enumerate(titles, 1)) if line.kind is Kind.RULE]
+    if not lines:
+        return rows
+    named, numbers = rule_fields(lines), {line.number for line in lines}
+
+    def with_rules(row: RawRow) -> RawRow:
+        cells = {"deal": row.content} if row.kind == "name" else row.content
+        return row if row.kind == "error" else row._replace(kind="cells", content=named | cells)
+
+    return (with_rules(row) for row in rows if row.line not in numbers)
 
 
 def _is_board_header(line: str) -> bool:

@@ -14,7 +14,7 @@ _GAME_COLUMNS = ("game", "game_name")  # the deal if no other column is, and oth
 _SYNONYMS = {
     **dict.fromkeys(("rule", "ruleset", "rule_set", "variant", "variation", "game_type", "game_variant"), "rules"),
     **dict.fromkeys(("drawrule", "draw_rules"), "draw_rule"),
-    "move": "moves",
+    **dict.fromkeys(("move", "moves_played", "moves_made", "moves_so_far"), "moves"),
 }
 # Headings that people and Caddie itself add. Beside a known one, they tell a header from a bad row.
 _COMMON_COLUMNS = {
@@ -50,7 +50,7 @@ class Columns:
     names: list[str]
     fields: dict[str, int]
     id: int | None
-    game: int | None  # names the game that was played, as in PySolFC's log
+    games: list[int]  # these may name the game that was played, as in PySolFC's log
     others: list[int]
     headings: frozenset[str]
 
@@ -64,6 +64,6 @@ class Columns:
                     "unreadable_file", f"The header at line {line} has two columns that could be {quote(name)}."
                 )
         fields = {name: index for index, name in enumerate(roles) if name in KNOWN_COLUMNS}
-        game = next((index for index, name in enumerate(roles) if name in _GAME_COLUMNS), None)
-        others = [index for index, name in enumerate(roles) if name not in KNOWN_COLUMNS and index != game]
-        return cls(names, fields, fields.pop("id", None), game, others, frozenset(names))
+        games = [index for index, name in enumerate(roles) if name in (*_GAME_COLUMNS, "mode", "game_mode", "type")]
+        others = [index for index, name in enumerate(roles) if name not in KNOWN_COLUMNS]
+        return cls(names, fields, fields.pop("id", None), games, others, frozenset(names))

@@ -6,6 +6,7 @@ from itertools import islice, takewhile
 from typing import NamedTuple
 
 from ..errors import quote
+from ..formats.board_lines import USUAL_RULES
 from ..formats.lookahead import Lookahead
 from ..game.rules import DRAW_RULES, RULE_NAMES, as_choice
 from .cells import DELIMITERS, PYSOLFC_LOG, cell_rows, split_cells
@@ -37,7 +38,10 @@ _TOTALS = {
 }
 _TOTALS |= {"итого", "всего", "合計", "合计", "总计"}
 _BESIDE_TOTALS = {"grand", "sub", "of", "all", "deal", "deals", "games", "row", "rows", "number", "général"}
-_STATISTICS = {"average", "avg", "mean", "median", "min", "max", "minimum", "maximum", "deals", "rows", "games", "n"}
+_STATISTICS = {"average", "avg", "mean", "median", "min", "max", "minimum", "maximum", "deals", "rows", "games"}
+_A_SOLITAIRE = re.compile(
+    "golf|putt|klondike|spider|free-?cell|pyramid|peaks|black-hole|all-in-a-row|elevator|escalator|thieves|yukon|canfield"
+)
 _TOTAL_OR_STATISTIC = re.compile(rf"\b(?:{'|'.join(_TOTALS | _STATISTICS)})\b")
 
 Rows = Lookahead[tuple[int, list[str] | None]]
@@ -68,25 +72,35 @@ class _Totals:
     """Tells a row that sums up the deals above it from a deal."""
 
     def __init__(self) -> None:
-        self._sum = self._count = self._labelled = 0
+        self._sum = self._count = self._labelled = self._highest = 0
+        self._lowest = float("inf")
 
-    def take(self, label: str, figure: str, rows: Rows) -> bool:
+    def take(self, label: str, notes: str, figure: str, rows: Rows) -> bool:
         """Whether this row is such a one. If it is not, it counts towards the next."""
-        # Without a label, only a blank where every other row has one sets it apart.
-        is_suspect = _TOTAL_OR_STATISTIC.search(label.lower()) if label else self._labelled == self._count
-        if is_suspect and self._is_total(label, figure, is_last=not list(rows.upcoming(1))):
+        # Without words, only a blank where every other row has a label sets it apart.
+        is_suspect = _TOTAL_OR_STATISTIC.search(f"{label} {notes}".lower()) or (
+            not label and self._labelled == self._count
+        )
+        if is_suspect and self._is_total(label, notes, figure, is_last=not list(rows.upcoming(1))):
             return True
+        number = int(figure) if figure.isdecimal() and len(figure) <= _LONGEST_LABEL else 0
         self._count += 1
         self._labelled += bool(label)
-        self._sum += int(figure) if figure.isdecimal() and len(figure) <= _LONGEST_LABEL else 0
+        self._sum += number
+        self._lowest, self._highest = min(self._lowest, number), max(self._highest, number)
         return False
 
-    def _is_total(self, label: str, figure: str, *, is_last: bool) -> bool:
-        is_sum = self._count > 1 and re.sub(r"[.,]0++$|\D", "", figure) in (str(self._sum), str(self._count))
-        words = set(re.findall(r"[^\W\d]+", label.lower()))
-        if words & _TOTALS:
-            return is_sum or words <= _TOTALS | _BESIDE_TOTALS
-        return is_last and (words <= _STATISTICS | _BESIDE_TOTALS if label else is_sum)
+    def _is_total(self, label: str, notes: str, figure: str, *, is_last: bool) -> bool:
+        words, all_words = (set(re.findall(r"[^\W\d]+", text.lower())) for text in (label, f"{label} {notes}"))
+        if words & _TOTALS and words <= _TOTALS | _BESIDE_TOTALS:
+            return True
+        digits = re.sub(r"[.,]0++$|\D", "", figure)
+        if self._count < 2 or not 0 < len(digits) <= _LONGEST_LABEL:
+            return False
+        if int(digits) in (self._sum, self._count):
+            return bool(all_words & _TOTALS) or (is_last and (not label or bool(all_words & _STATISTICS)))
+        mean = self._sum // self._count
+        return bool(words) and words <= _STATISTICS and int(digits) in (self._lowest, self._highest, mean, mean + 1)
 
 
 def sheet_rows(lines: Iterable[str], header: Header) -> Iterator[RawRow]:
@@ -102,13 +116,16 @@ def sheet_rows(lines: Iterable[str], header: Header) -> Iterator[RawRow]:
             columns, totals = Columns.of(names, number), _Totals()
             continue
         row_id = _cell(cells, columns.id) or None
-        if totals.take(row_id or (cells[0] if columns.others[:1] == [0] else ""), deal, rows):
-            yield RawRow(number, "error", "This looks like a total or a count of the rows, and not a deal.", row_id)
+        notes = " ".join([cells[index] for index in columns.others[: len(cells)] if index < len(cells)])
+        if totals.take(row_id or (cells[0] if columns.others[:1] == [0] else ""), notes, deal, rows):
+            yield RawRow(
+                number, "error", "This looks like a total or a count of the rows. If it is a deal, relabel it.", row_id
+            )
         elif any(cells[len(columns.names) :]):
             yield RawRow(
                 number, "error", f"There are {len(cells)} cells, and the header has {len(columns.names)}.", row_id
             )
-        elif (columns.others or columns.game is not None) and (fault := _add_rules(cells, columns, fields)):
+        elif (columns.others or "rules" in fields) and (fault := _add_rules(cells, columns, fields)):
             yield RawRow(number, "error", fault, row_id)
         elif len(fields) == 1 and deal.isdecimal():
             yield RawRow(number, "name", deal, row_id)
@@ -127,14 +144,16 @@ def _cell(cells: list[str], index: int | None) -> str:
 
 def _add_rules(cells: list[str], columns: Columns, fields: dict[str, str]) -> str | None:
     """Takes the rules from a column of games' names. Returns a fault if rules are named anywhere else."""
-    game = _cell(cells, columns.game)
-    if game and not any(map(str.isdigit, game)):  # with a number in it, it is a label such as "Round 2"
-        if as_choice(game) not in RULE_NAMES:
+    if as_choice(fields.get("rules", "")) in USUAL_RULES:
+        del fields["rules"]
+    for index in columns.games:
+        game = _cell(cells, index)
+        if (name := as_choice(game)) in RULE_NAMES:
+            if name != "golf" and RULE_NAMES.get(as_choice(fields.get("rules", game))) != RULE_NAMES[name]:
+                return f"The game is {quote(game)}, and the rules are {quote(fields['rules'])}."
+            fields.setdefault("rules", RULE_NAMES[name])
+        elif _A_SOLITAIRE.search(name) or (game and {"game_number", "started_at"} <= columns.headings):
             return f"The game is {quote(game)}, which is not one of {', '.join(RULE_NAMES)}."
-        named = RULE_NAMES[as_choice(game)]
-        if as_choice(game) != "golf" and RULE_NAMES.get(as_choice(fields.get("rules", game))) != named:
-            return f"The game is {quote(game)}, and the rules are {quote(fields['rules'])}."
-        fields.setdefault("rules", named)
     for index in takewhile(lambda index: index < len(cells), columns.others):
         field = _RULE_WORDS.get(as_choice(cells[index][:_LONGEST_LABEL]))
         if field and field not in fields:

@@ -15,6 +15,7 @@ from .board_lines import Kind, Line, classify
 from .cards import SUITED_SPELLINGS, has_suit, look_up_card, read_card, read_visible_card, stray_count
 
 _FORM = 'a "Talon:" line, a "Foundations:" line with the waste\'s top card, and a line for each of seven columns'
+_RANK_FIRST = frozenset(map(str, DECK))
 _PILES = (Kind.STOCK, Kind.WASTE, Kind.COLUMN)
 
 
@@ -50,7 +51,7 @@ def read_board(text: str, first_line: int = 1) -> tuple[Position, dict[str, str]
         raise _invalid(
             f'The board stops after {len(columns)} of its seven columns. If the rest are empty, mark each ":".'
         )
-    return position, _rule_fields(lines)
+    return position, rule_fields(lines)
 
 
 def _only(lines: list[Line], kind: Kind) -> Line | None:
@@ -74,6 +75,11 @@ def _refuse_what_is_not_understood(lines: list[Line], stock: Line | None, waste:
         cause = 'There is no "Foundations:" line' if any(line.text.strip() for line in lines) else "The text is empty"
         raise _invalid(f"{cause}. A board is {_FORM}; or JSON or XML with nothing around it.")
     for line in lines:
+        if line.kind is Kind.OTHER_ORDER:
+            raise _invalid(
+                f"Line {line.number} gives an order of cards: {quote(line.text)}. A column's exposed card "
+                "comes last, and the stock's next card first. List them so, and remove the line."
+            )
         if line.kind is Kind.FIGURE and not stock:
             raise _invalid(
                 f"Line {line.number} may be the stock, but has no known label: {quote(line.text)}. "
@@ -116,9 +122,13 @@ def _stock(line: Line, spellings: list[str], *, has_suits: bool) -> tuple[Card |
 
 
 def _check_spelling(piles: list[Line], *, has_suits: bool) -> None:
-    if all(word in SUITED_SPELLINGS for line in piles for word in line.words):
+    if all(_RANK_FIRST.issuperset(line.words) for line in piles):
         return
     words = [(word, line.number) for line in piles for word in line.words if word != UNSEEN]
+    suit_first = [(word, number) for word, number in words if word.lstrip("<")[:1].upper() in "CDHS"]
+    if 0 < 2 * len(suit_first) < len(words):
+        word, number = suit_first[0]
+        raise _invalid(f'Line {number}: {word} has its suit first, and other cards do not. A label needs a ":".')
     count = None if has_suits else stray_count(word for word, _ in words)
     for word, number in words:
         if word == count:
@@ -129,7 +139,7 @@ def _check_spelling(piles: list[Line], *, has_suits: bool) -> None:
             )
 
 
-def _rule_fields(lines: list[Line]) -> dict[str, str]:
+def rule_fields(lines: list[Line]) -> dict[str, str]:
     fields: dict[str, str] = {}
     for line in lines:
         if line.kind is Kind.RULE:

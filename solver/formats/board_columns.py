@@ -11,6 +11,7 @@ _HEADERS = (Kind.STOCK, Kind.WASTE)
 _ROW_LABEL = re.compile(r"\W*+row ?\d", re.IGNORECASE)
 _PLACEHOLDER = re.compile(r"[-._x]{1,3}", re.IGNORECASE)
 _RULERS = [tuple(map(str, range(first, first + COLUMNS))) for first in (0, 1)]
+_GROUPS = re.compile(r"\][\s,;]*+\[")
 _CELL_END = re.compile(r"[\t,;|]")
 
 
@@ -57,6 +58,7 @@ def find_columns(lines: list[Line], *, has_suits: bool) -> list[Line | None]:
         return _by_number(piles)
     if len(piles) >= COLUMNS:  # every column is there, so the other lines mean nothing
         return list(piles)
+    _refuse_merged_piles(lines)
     for line in block[COLUMNS:]:
         if line.kind is Kind.COLUMN and line.words:
             raise InputError(
@@ -71,6 +73,28 @@ def find_columns(lines: list[Line], *, has_suits: bool) -> list[Line | None]:
                 f"Line {line.number}: {quote(line.text.strip())} stands where a column is due, and is not cards.",
             )
     return list(block[:COLUMNS])
+
+
+def _refuse_merged_piles(lines: list[Line]) -> None:
+    """With fewer than seven columns, nothing else would show that a line is not one of them."""
+    for above, line in zip([None, *lines], lines, strict=False):
+        if line.kind is not Kind.COLUMN:
+            continue
+        cells = [cell.split() for cell in _CELL_END.split(line.text) if cell.strip()]
+        if _GROUPS.search(line.text) or (len(cells) > 1 and max(map(len, cells)) > 1):
+            raise InputError("invalid_board", f"Line {line.number} seems to hold several columns. Give each a line.")
+        if above and not line.label and _awaits_cards(above, len(line.words)):
+            raise InputError(
+                "invalid_board",
+                f"Line {line.number} could be the stock or a column. Put the stock's cards beside its label, or "
+                'mark each column ":".',
+            )
+
+
+def _awaits_cards(line: Line, cards: int) -> bool:
+    """In black-hole-solve's format, "Talon:" alone is an empty stock."""
+    is_bare = line.text.rstrip().endswith(":") and not line.label and "talon" not in line.text.lower()
+    return line.kind is Kind.STOCK and (is_bare or (line.words or (line.label,)) == (str(cards),))
 
 
 def _block(lines: list[Line], *, has_suits: bool) -> list[Line]:
@@ -118,7 +142,9 @@ def _with_lone_ranks(block: list[Line]) -> list[Line]:
 def _by_number(piles: list[Line]) -> list[Line | None]:
     """Labels count from 0 if one is 0, and otherwise from 1. A column that is left out is empty."""
     numbered: dict[int, Line] = {}
-    for line in piles:
-        if not line.label.isdecimal() or numbered.setdefault(int(line.label), line) is not line:
+    for above, line in zip([None, *piles], piles, strict=False):
+        if above and above.label.isdecimal() and not (above.words or line.label):  # its label has a line of its own
+            numbered[int(above.label)] = line
+        elif not line.label.isdecimal() or numbered.setdefault(int(line.label), line) is not line:
             raise InputError("invalid_board", f"Line {line.number} needs a number of its own, as other columns have.")
     return [numbered.get(number) for number in range(min(*numbered, 1), max(numbered) + 1)]

@@ -5,7 +5,7 @@ from enum import IntEnum, auto
 from typing import NamedTuple
 
 from ..game.cards import UNSEEN
-from ..game.rules import RULE_NAMES, as_choice
+from ..game.rules import DRAW_RULES, RULE_NAMES, as_choice
 from .cards import SUITED_SPELLINGS, look_up_card
 
 
@@ -19,6 +19,7 @@ class Kind(IntEnum):
     REMARK = auto()  # a comment, a frame, or a name such as "Deal 24"
     PROSE = auto()  # words that hold no card and no figure
     FIGURE = auto()  # words with a figure or a label, which could be telling the stock's size
+    OTHER_ORDER = auto()  # words that say the cards are listed the other way round
     UNKNOWN = auto()  # cards that belong to no known pile
 
 
@@ -30,10 +31,12 @@ class Line(NamedTuple):
     label: str = ""  # a column's number or ":"; the size that a stock is said to have; a rule's field
 
 
+USUAL_RULES = ("standard", "classic", "default", "normal", "usual")  # these name none in particular
+
+_LONGEST_TITLE = 100
 _SUITED = frozenset(SUITED_SPELLINGS)
 _PUNCTUATION = str.maketrans(dict.fromkeys(",;\"'|[]*`“”", " "))
 _NOTHING = {"-", "--", "—", "\N{EN DASH}", "empty", "(empty)", "none", "(none)"}
-_LONGEST_LABEL = 60
 
 _STOCK = r"(?:talon|stock|deck|draw)(?:\ ?pile)?"
 _HEADER = re.compile(
@@ -46,11 +49,14 @@ _HEADER = re.compile(
     re.IGNORECASE | re.VERBOSE,
 )
 _COUNT = re.compile(r"(\d\d?) (?:cards?|left|remaining|face[ -]down)(?: (?:left|remaining|face[ -]down))?", re.I)
-_RULE_LABELS = {
-    **dict.fromkeys(("rules", "rule", "ruleset", "rule-set", "variant"), "rules"),
-    "draw-rule": "draw_rule",
-    "opening": "opening",
-}
+_RULE = re.compile(
+    r"(?:(?P<rules>rule(?:s|[ _-]?set)?|variant)|(?P<draw_rule>draw[ _-]rule)|(?P<opening>opening)) ?(?:[:=]|- )",
+    re.IGNORECASE,
+)
+_AROUND_RULES = re.compile(r"\b(?:rules?|variant|mode|draw|only)\b|[#:=]| - ", re.IGNORECASE)
+_OTHER_ORDER = re.compile(
+    r"\b(?:(?:top|exposed)(?: card)? first|(?:top|next)(?: card)? last|reversed)\b", re.IGNORECASE
+)
 _FRAME = re.compile(r"#|//|(?:START|END) BOARD$|[-=_~+ ]{3,}+$|(?i:tableau|columns|piles|table) ?:?$")
 _NAMING = re.compile(
     r"""\b(?:deal|game|board|level|puzzle|seed|number|no|day|week|round|hand|id)\b[ :.\#]*+(?:[a-z]*+:?\d++)?
@@ -79,9 +85,12 @@ def _are_cards(text: str) -> bool:
 def _labelled(plain: str) -> tuple[Kind, str, str] | None:
     if plain.startswith(":"):  # as in black-hole-solve's own output
         return Kind.COLUMN, plain[1:], ":"
-    label, colon, value = plain.partition(":")
-    if colon and as_choice(label[:_LONGEST_LABEL]) in _RULE_LABELS:
-        return Kind.RULE, value, _RULE_LABELS[as_choice(label)]
+    plain = plain.lstrip("->• ")
+    if rule := _RULE.match(plain):
+        value = plain[rule.end() :]
+        return (Kind.REMARK, "", "") if as_choice(value) in USUAL_RULES else (Kind.RULE, value, str(rule.lastgroup))
+    if len(plain) <= _LONGEST_TITLE and (named := _named_rules(plain)):
+        return named
     if not (header := _HEADER.match(plain)):
         return None
     rest = plain[header.end() :].strip()
@@ -96,6 +105,15 @@ def _labelled(plain: str) -> tuple[Kind, str, str] | None:
     if count or (header["count"] and rest.isdecimal() and len(rest) <= 2):
         return Kind.STOCK, "", count[1] if count else rest
     return Kind.STOCK, rest, header["size"] or ""
+
+
+def _named_rules(title: str) -> tuple[Kind, str, str] | None:
+    """For a title that is the name of some rules and no more, such as "Relaxed Golf #24"."""
+    name = as_choice(_AROUND_RULES.sub(" ", _NAMING.sub(" ", title)).strip(" .-"))
+    if name in DRAW_RULES:
+        return Kind.RULE, name, "draw_rule"
+    name = name if name in RULE_NAMES else name.removeprefix("golf-")
+    return (Kind.RULE, name, "rules") if name in RULE_NAMES and name != "golf" else None
 
 
 def _unlabelled(plain: str) -> tuple[Kind, str, str]:
@@ -118,8 +136,8 @@ def _unlabelled(plain: str) -> tuple[Kind, str, str]:
         return Kind.UNKNOWN, " ".join(cards), ""
     if not unnamed or unnamed.lower() == "golf":
         return Kind.REMARK, "", ""
-    if as_choice(unnamed) in RULE_NAMES:
-        return Kind.RULE, unnamed, "rules"
+    if _OTHER_ORDER.search(plain):
+        return Kind.OTHER_ORDER, "", ""
     if 2 * len(cards) > len(words):
         return Kind.UNKNOWN, " ".join(cards), ""
     return Kind.FIGURE if re.search(r"[\d:]", unnamed) or _PILE_WORD.search(unnamed) else Kind.PROSE, "", ""

@@ -3,6 +3,7 @@
 import codecs
 import gzip
 import io
+import json
 import re
 import zlib
 from collections.abc import Iterator
@@ -16,7 +17,6 @@ from .lookahead import Lookahead
 MAX_ITEM_SIZE = 256 * 1024  # one board, save, line or request, in bytes or characters
 
 _CHUNK = 64 * 1024
-_ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
 _GZIP, _ZIP = b"\x1f\x8b", b"PK\x03\x04"
 _BINARY_FORMATS = {
     rb"\x80[\x01-\x05]|(X.\0\0\0|U.|S'|V)PySol": (
@@ -88,7 +88,8 @@ def _decode(chunks: Iterator[bytes]) -> Iterator[str]:
 
             ahead = Lookahead(chunks)
             sample = b"".join([chunk, *ahead.upcoming(1)])
-            encoding = detect(sample, include_encodings=_ENCODINGS)["encoding"] or "utf-8"
+            unicode = json.detect_encoding(sample)  # chardet mistakes the byte order of JSON that has no mark
+            encoding = detect(sample, include_encodings=(unicode, "cp1252"))["encoding"] or unicode
             yield from codecs.iterdecode(chain([chunk], ahead), encoding, "replace")
 
 

@@ -6,10 +6,12 @@ import tempfile
 import warnings
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from itertools import count
+from itertools import count, islice
+from typing import Any
 from zipfile import ZipFile
 
 from openpyxl import load_workbook
+from openpyxl.worksheet.formula import ArrayFormula
 
 from ..deals.numbers import SPREADSHEET_DIGITS
 from ..errors import InputError, TooLargeError, UnreadableError
@@ -45,11 +47,37 @@ def sheets_as_csv(chunks: Iterator[bytes], limit: float) -> Iterator[Iterator[st
             most = min(limit, MAX_WORKBOOK_SIZE)
             if sum(part.file_size for part in ZipFile(file).infolist()) > most:
                 raise _too_large(f"{most:,} bytes once unzipped")
-            sheets = load_workbook(file, read_only=True, data_only=True, keep_links=False).worksheets
+            books = [load_workbook(file, read_only=True, data_only=saved, keep_links=False) for saved in (False, True)]
         rows_read = count(1)
-        for sheet in sheets:
-            sheet.reset_dimensions()  # some programs state them wrongly
-            yield _lines(sheet.iter_rows(max_col=WORKBOOK_COLUMNS, values_only=True), rows_read)
+        for written, computed in zip(*(book.worksheets for book in books), strict=True):
+            yield _lines(_values(_rows(written), _rows(computed)), rows_read)
+
+
+def _rows(sheet: Any) -> Iterator[tuple[object, ...]]:
+    sheet.reset_dimensions()  # some programs state them wrongly
+    yield from sheet.iter_rows(max_col=WORKBOOK_COLUMNS, values_only=True)
+
+
+def _values(
+    written: Iterator[tuple[object, ...]], computed: Iterator[tuple[object, ...]]
+) -> Iterator[tuple[object, ...]]:
+    """A formula gives its saved result. One that was never computed must not pass for an empty cell."""
+    behind = 0
+    for row in written:
+        behind += 1
+        if row.count(None) < len(row) and not all(map(_is_plain, row)):
+            results, behind = next(islice(computed, behind - 1, None)), 0
+            row = tuple(_without_result(old) if new is None else new for old, new in zip(row, results, strict=True))
+        yield row
+
+
+def _without_result(written: object) -> str | None:
+    """A formula that may give "" looks the same once saved, so it is taken at its word."""
+    return None if written is None or '""' in str(written) else "#NOT-COMPUTED"
+
+
+def _is_plain(value: object) -> bool:
+    return not value.startswith("=") if isinstance(value, str) else not isinstance(value, ArrayFormula)
 
 
 def _lines(rows: Iterable[tuple[object, ...]], rows_read: Iterator[int]) -> Iterator[str]:

@@ -75,7 +75,7 @@ class RulesJson(TypedDict):
 
 def as_choice(text: str) -> str:
     """Spelled as choices are: "Dead King Golf" is dead-king-golf."""
-    return "-".join(text.lower().replace("_", " ").split())
+    return "-".join(text.lower().replace("_", " ").split()).removesuffix("-solitaire")
 
 
 def choose(field: str, value: object, choices: Collection[str]) -> str:

@@ -73,9 +73,20 @@ def test_a_stock_that_lost_its_label_is_not_left_out():
 
 
 def test_titles_between_boards_go_with_the_next():
-    rows = parsed(f"{board(DEALS[0])}Rules: golf-c\n{board(DEALS[1])}\nLeft: 7\nFoundations: 5H\n4S\n")
+    rows = parsed(f"{board(DEALS[0])}\nRules: golf-c\n{board(DEALS[1])}\nLeft: 7\nFoundations: 5H\n4S\n")
     assert [row.rules.name for row in rows[:2]] == ["golf-b", "golf-c"]
-    assert "line 21 may be the stock" in rows[2].error
+    assert "line 22 may be the stock" in rows[2].error
+    assert boards_read(f"{board(DEALS[0])}Rules: golf-c\n{board(DEALS[1])}") == [None, None]
+
+
+@pytest.mark.parametrize("body", ["deal\n1\n2\n", "1\n2\n", "\n" + board(DEALS[0]) + board(DEALS[1])])
+@pytest.mark.parametrize("title", ["Rules: golf-c", "Relaxed Golf", "rules,golf-c"])
+def test_rules_at_the_top_of_a_file_are_those_of_every_row(title, body):
+    assert [(row.error, row.rules.name) for row in parsed(f"{title}\n{body}")] == [(None, "golf-c")] * 2
+
+
+def test_a_formula_without_its_result_is_no_empty_row():
+    assert "NOT-COMPUTED" in outline(workbook([["deal"], [1], ["=A2+1"]]))[1]
 
 
 def test_an_overlong_board_is_one_error_row():
@@ -103,6 +114,8 @@ Dead King Golf            2                     2026-12-01  09:30  Won
         "| deal | rules |\n|---|:-:|\n| 1 | Putt Putt |\n| 2 | GOLF_A |\n",
         '```json\n[{"deal": 1.0, "variant": "relaxed"},\n{"deal": "2", "solvable": true, "rules": "golf-a"}]\n```\n',
         LOG,
+        "deal,mode\n1,Relaxed\n2,Dead King\n",
+        workbook([["deal", "rules"], [1, "relaxed"], [2, "golf-a"]], [["Notes"], ["made in"], [2024]]),
         workbook([["Notes on these deals"]], [["May"], [], ["Deal", "Rules"], [1, "relaxed"], [2.0, "golf-a"]]),
         workbook([["deal", "rules"], [1, "relaxed"]], [["rules", "deal"], ["golf-a", "2"]]),
     ],
@@ -115,22 +128,25 @@ def test_rows_with_their_own_rules(content):
 @pytest.mark.parametrize(
     ("row", "words"),
     [
-        *((row, "a total or a count") for row in ("Total,75", "Grand total:,99", "Count,2", ",75", "Average,37")),
+        *(
+            (row, "a total or a count")
+            for row in ("Total,75", "Grand total:,99", "Count,2", ",75", "Average,37", "Games played,2")
+        ),
         ("Total for May,75", "a total or a count"),
         ("Game,TBD", "'TBD' is not a deal"),
         ("c,8,Klondike", "The game is 'Klondike'"),
-        ("c,8,,golf-c", "name that rules"),
-        ("c,8,,when-stuck", "name that draw_rule"),
+        ("c,8,,,golf-c", "name that rules"),
+        ("c,8,,,when-stuck", "name that draw_rule"),
     ],
 )
 def test_a_row_that_is_no_deal_is_an_error_row(row, words):
-    *good, bad = outline(f"id,deal,game,mode\na,60\nb,15,Round 2\n{row}\n")
+    *good, bad = outline(f"id,deal,game,mode,note\na,60,Golf Solitaire\nb,15,Monday,timed\n{row}\n")
     assert good == ["60 golf-b", "15 golf-b"]
     assert bad.startswith("line 4: ")
     assert words in bad
 
 
-@pytest.mark.parametrize("last", ["c,30", "Count Dracula,29", "Total Recall,31"])
+@pytest.mark.parametrize("last", ["c,30", "Count Dracula,29", "Total Recall,31", "N,9", "Max,7"])
 def test_a_deal_is_not_taken_for_a_total(last):
     assert [row.error for row in parsed(f"id,deal\na,10\nb,20\n{last}\n")] == [None] * 3
 
@@ -201,3 +217,9 @@ def test_a_workbook_may_hold_one_board():
 def test_a_workbook_is_measured_before_it_is_opened():
     with pytest.raises(InputError, match="once unzipped"):
         parsed(workbook([["x" * 30_000]] * (workbooks.MAX_WORKBOOK_SIZE // 30_000 + 1)))
+
+
+@pytest.mark.parametrize("encoding", ["utf-16-le", "utf-16-be", "utf-32-le", "utf-32-be"])
+@pytest.mark.parametrize("text", ["24", '{"deal": 2}', "id,deal\nMär,1\n"])
+def test_short_files_without_a_byte_order_mark(text, encoding):
+    assert read_text(io.BytesIO(text.encode(encoding))) == text

@@ -41,7 +41,8 @@ def refusal(**fields):
         lines("Here it is:", "```text", TALON, WASTE, *COLUMNS, "```", "Score: 6"),
         lines("```json", json.dumps(DEAL_1.to_json()), "```"),
         " ".join(word[::-1] if len(word) == 2 else word for word in BOARD_1.replace("\n", " \n ").split(" ")),
-        BOARD_1.replace("TH", "♥10").replace("KH", "H13"),
+        BOARD_1.replace("TH", "♥10").replace("KH", "13H"),
+        lines(f"- {TALON}", f"> {WASTE}", "Rules: standard", *labelled("Pile {}:\n")),
         json.dumps({"deal": 1.0, "position": DEAL_1.to_json(), "board": BOARD_1}),
         "#ms1",
     ],
@@ -74,7 +75,19 @@ def test_numbered_piles_keep_their_places():
     assert columns == [[], ["4S"], [], [], ["KD", "6C"], [], []]
 
 
-@pytest.mark.parametrize("line", ["Rules: golf-c", "Variant: Relaxed Golf", "Game: Relaxed Golf", "Relaxed Golf #1"])
+@pytest.mark.parametrize(
+    "line",
+    [
+        "Rules: golf-c",
+        "Variant: Relaxed Golf",
+        "Game: Relaxed Golf",
+        "rules = golf-c",
+        "Golf (relaxed)",
+        "Mode: relaxed",
+        "## Relaxed Golf #2",
+        "Relaxed Golf #1",
+    ],
+)
 def test_a_board_may_name_its_rules(line):
     assert read_game(board=f"{line}\n{BOARD_1}").rules.name == "golf-c"
     assert read_game(board=f"{line}\n{BOARD_1}", rules="Dead King Golf").rules.name == "golf-a"
@@ -95,6 +108,13 @@ def test_a_board_may_name_its_rules(line):
         (f"Rules: spider\n{LATE}", "invalid_option", "Line 1: 'spider' is not one of"),
         (f"Rules: golf-a\nRules: golf-c\n{LATE}", "invalid_board", "Line 2 says golf-c"),
         ("Waste: TS\nPile 1: 7H\nPile 1: 8H\n", "invalid_board", "Line 3 needs a number of its own"),
+        *(
+            (f"Waste: 5H\n{stock}\n3S TS\n4S", "invalid_board", "Line 3 could be the stock")
+            for stock in ("Stock:", "Stock: 2")
+        ),
+        *((f"Waste: 5H\n{line}", "invalid_board", "several columns") for line in ("[4S], [3C]", "9D 4S | 3C 6D")),
+        ("Waste: 5H\nC1 9D 4S\nC2 8H", "invalid_board", "Line 2: C1 has its suit first"),
+        (f"Columns (top card first):\n{BOARD_1}", "invalid_board", "Line 1 gives an order"),
         ("Waste: TS\nPile 8: 7H\n", "too_many_columns", "8 columns"),
         (" ".join([*COLUMNS, "TH", CARDS]), "invalid_board", "whole deck of 52"),
         ("\n".join([*COLUMNS, f"TH {CARDS}"]), "invalid_board", "whole deck of 52"),
