@@ -51,7 +51,7 @@ bench: .venv/developer .venv/released
 	@deploy/install-tools.sh redis
 	$(BIN)/python -m benchmarks.speed $(if $(PEER),--peer $(PEER))
 	$(BIN)/python -m benchmarks.service
-	$(BIN)/python -m benchmarks.hints
+	$(BIN)/python -m benchmarks.hints $(if $(wildcard .venv/released),--against .venv/released)
 	$(BIN)/python -m benchmarks.play
 
 lock: | $(BIN)/uv

@@ -9,7 +9,7 @@ from setuptools import Extension, setup
 
 KERNELS = Path("solver/engines/kernels")
 SCALAR = ["cpu", "dealer", "player"]
-VECTORISED = ["search", "sweep", "expectimax"]
+VECTORISED = ["search", "sweep", "expectimax", "corridor"]
 
 # Keep these flags in step with the run-time checks in cpu.pyx.
 AVX2 = ["-mavx2", "-mbmi", "-mbmi2", "-mfma", "-mpopcnt"]
@@ -40,7 +40,9 @@ def variant(kernel: str, source: Path, instruction_set: str) -> Extension:
     renamed = source.with_stem(name)
     if not renamed.exists():
         renamed.write_text(f'#define PyInit_{kernel} PyInit_{name}\n#include "{source.name}"\n')
-    return extension(name, renamed, INSTRUCTION_SETS[instruction_set], [source])
+    # A fused multiply-add rounds differently, which could change the corridor from one build to another.
+    rounding = ["-ffp-contract=off"] if kernel == "corridor" else []
+    return extension(name, renamed, INSTRUCTION_SETS[instruction_set] + rounding, [source])
 
 
 translated = cythonize(

@@ -16,7 +16,6 @@ from caddie.solver.formats.answers import to_json
 from caddie.worker.broker import connect
 
 from .common import Service, latencies, report, run_caddie, serving, timed
-from .positions import sample_positions
 
 
 def deals(count: int, **options: object) -> dict[str, Any]:
@@ -39,20 +38,22 @@ def worker_processes(service: Service) -> list[psutil.Process]:
 
 
 def questions(service: Service, label: str) -> None:
-    full = [{"deal": number} for number in range(1, 501)]
-    mid_game = [{"position": game.position.to_json(), **game.rules.to_json()} for game in sample_positions(120)]
-    fair: list[dict[str, Any]] = [*mid_game, *full[:20]]
-    played = [{**deal, "moves": to_json(solve(read_game(**deal)).solution)} for deal in full[:100]]
+    full: list[dict[str, Any]] = [{"deal": number} for number in range(1, 1001)]
+    played = [{**deal, "moves": to_json(solve(read_game(**deal)).solution)} for deal in full]
+    # Every position of whole games, and other games for each label, so that none is in the cache.
+    games = played[:25] if label == "idle" else played[25:50]
+    fair = [{**game, "moves": game["moves"][:made]} for game in games for made in range(len(game["moves"]))][:1000]
     kinds: dict[str, tuple[Any, list[dict[str, Any]], dict[str, Any]]] = {
         "/v1/solve": ("solve", full, {}),
         "/v1/hint, peek": ("hint", full, {"peek": True}),
-        "/v1/hint, fast": ("hint", fair * 2, {"effort": "fast"}),
+        "/v1/hint, fast": ("hint", fair, {"effort": "fast"}),
         "/v1/hint, normal": ("hint", fair, {}),
+        "/v1/hint, normal, repeated": ("hint", fair, {}),
         "/v1/review": ("review", played, {}),
         "/v1/review, fair": ("review", played[:12], {"fair": True}),
     }
-    for name, (route, games, options) in kinds.items():
-        report(f"{name}, {label}", latencies([timed(service.client.ask, route, **game, **options) for game in games]))
+    for name, (route, asked, options) in kinds.items():
+        report(f"{name}, {label}", latencies([timed(service.client.ask, route, **game, **options) for game in asked]))
 
 
 def beside_a_large_job(service: Service) -> None:

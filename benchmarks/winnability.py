@@ -1,24 +1,29 @@
 """The figures of docs/winnability.md.
 
 python -m benchmarks.winnability perfect   # through a real service; also draws docs/scores.svg
-python -m benchmarks.winnability fair      # the mean exact chance without seeing the stock
+python -m benchmarks.winnability fair      # the mean chance without seeing the stock
 """
 
 import argparse
-import time
 from concurrent.futures import ProcessPoolExecutor
+from functools import partial
+from math import hypot
 from pathlib import Path
-from statistics import mean, median, stdev
+from statistics import fmean, median, stdev
 
 from caddie.solver import Rules, read_game
 from caddie.solver.game.rules import RULE_SETS
-from caddie.solver.hints import fair
+from caddie.solver.hints.valuing import win_chances
+from caddie.solver.hints.view import View
 
 from .common import rate_with_interval, report, serving
+from .positions import ALL_RULES, DATA, FULL, read_valued
 
 FIRST_DEAL = 1_000_001  # PySolFC shuffles numbers below 32000 with a weak generator
 COUNTS = {"any-time": 5_000_000, "when-stuck": 1_000_000}
 SHOWN_SCORES = 13
+FAIR_COUNTS, OTHER_FAIR_COUNTS = {Rules(): (16_000, 300)}, (4000, 100)
+Z_95, T_95 = 1.96, 2.13  # the second is Student's, for 16 deals
 
 
 def perfect() -> None:
@@ -54,34 +59,38 @@ def plot(shares: dict[tuple[str, str], list[float]]) -> None:
         figure.savefig(Path(__file__).parents[1] / "docs/scores.svg", metadata={"Date": None, "Creator": None})
 
 
-def exact_chance(number: int) -> tuple[float, float, float]:
-    """The best move's win chance, and the seconds and gigabytes that it took."""
-    view = fair.View.of(read_game(number).position, Rules())
-    started = time.perf_counter()
-    chance = max(fair.win_chances(view, view.exact_groups))
-    return chance, time.perf_counter() - started, fair.memory_needed(view, view.exact_groups) / 1e9
+def estimated_chance(rules: Rules, effort: str, number: int) -> float:
+    return max(win_chances(View.of(read_game(number).position, rules), effort)[0])
 
 
-def without_peeking(deals: int, processes: int) -> None:
-    with ProcessPoolExecutor(processes) as pool:
-        chances, seconds, gigabytes = zip(*pool.map(exact_chance, range(FIRST_DEAL, FIRST_DEAL + deals)), strict=True)
-    margin = 1.96 * stdev(chances) / deals**0.5
-    report(f"Mean exact win chance of {deals} deals", f"{mean(chances):.2%} +- {margin:.2%}")
-    report("  lowest, median, highest", f"{min(chances):.2%}, {median(chances):.2%}, {max(chances):.2%}")
-    report("  median and largest time", f"{median(seconds):.1f} s, {max(seconds):.1f} s")
-    report("  median and largest memory", f"{median(gigabytes):.1f} GB, {max(gigabytes):.1f} GB")
+def without_peeking(rules: Rules, pool: ProcessPoolExecutor) -> None:
+    """Cheap estimates of many deals, corrected by deep ones of some, and those by the exact values of a few."""
+    many, some = FAIR_COUNTS.get(rules, OTHER_FAIR_COUNTS)
+    numbers = range(FIRST_DEAL, FIRST_DEAL + many + some)
+    normal = list(pool.map(partial(estimated_chance, rules, "normal"), numbers, chunksize=50))
+    deep = list(pool.map(partial(estimated_chance, rules, "deep"), numbers[many:]))
+    known = [each for each in read_valued(DATA / "held-out.jsonl") if each.set == FULL and each.game.rules == rules]
+    terms = {
+        "normal": normal[:many],
+        "deep less normal": [better - worse for better, worse in zip(deep, normal[many:], strict=True)],
+        "exact less deep": [max(each.chances) - max(win_chances(each.view, "deep")[0]) for each in known],
+    }
+    margins = [(T_95 if len(term) < 30 else Z_95) * stdev(term) / len(term) ** 0.5 for term in terms.values()]
+    report(f"{rules.name}, {rules.draw_rule}", f"{sum(map(fmean, terms.values())):.2%} +- {hypot(*margins):.2%}")
+    for (name, term), margin in zip(terms.items(), margins, strict=True):
+        report(f"  {name}", f"{fmean(term):.3%} +- {margin:.3%} (n = {len(term):,})")
+    report("  median deal", f"{median(normal):.1%}")
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("player", choices=["perfect", "fair"])
-    parser.add_argument("--deals", type=int, default=200, help="for fair")
-    parser.add_argument("--processes", type=int, default=1, help="for fair; each may need 8 GB")
-    asked = parser.parse_args()
-    if asked.player == "perfect":
+    if parser.parse_args().player == "perfect":
         perfect()
     else:
-        without_peeking(asked.deals, asked.processes)
+        with ProcessPoolExecutor() as pool:
+            for rules in ALL_RULES:
+                without_peeking(rules, pool)
 
 
 if __name__ == "__main__":

@@ -67,12 +67,14 @@ def _review(review: Review) -> str:
     for index, step in enumerate(review.steps):
         rows.append([index, _move(step.move), _result(step.after)])
         if step.fair:
-            rows[-1] += [f"{step.fair.win_chance_lost:.1%}", step.fair.verdict]
+            rows[-1] += [f"{'' if step.fair.exact else '~'}{step.fair.win_chance_lost:.1%}", step.fair.verdict]
     rows[0] += ["Chance lost", "Verdict"] if review.steps[0].fair else []
     if review.losing_move is not None:
         ending = f"Move {review.losing_move} lost the win. Undo {_count(review.undo or 0, 'move')} to get it back."
     else:
         ending = "No move lost the win." if review.steps[0].before.solvable else "The game could never be won."
+    if any(step.fair and not step.fair.exact for step in review.steps):
+        ending += " A figure marked ~ is an estimate."
     return f"{table(rows)}\n\n{ending}"
 
 

@@ -47,7 +47,7 @@ def solve(game: Game, as_json: bool) -> None:
 @options.as_json
 def hint(game: Game, effort: str, peek: bool, as_json: bool) -> None:
     """Value every legal move, without looking at the stock."""
-    with progress_bar("Computing", wanted=effort in ("deep", "exact")) as show:
+    with progress_bar("Computing", wanted=effort == "exact") as show:
         answer = solver.peek(game) if peek else solver.hint(game, effort, progress=lambda share: show(share, 1))
     _answer(game, answer, as_json)
 

@@ -1,3 +1,4 @@
+import queue
 import threading
 from importlib import import_module
 
@@ -6,7 +7,7 @@ from hypothesis import HealthCheck, settings
 
 from caddie.solver.engines import scoring
 from caddie.solver.engines.kernels import cpu
-from caddie.solver.hints import fair
+from caddie.solver.hints import estimating, exact
 from tests.support.services import Fleet
 
 settings.register_profile("caddie", deadline=None, derandomize=True, suppress_health_check=list(HealthCheck))
@@ -23,9 +24,10 @@ def pytest_collection_modifyitems(items):
 @pytest.fixture(params=cpu.instruction_sets())
 def kernel(request, monkeypatch):
     """Runs a test on each build of the kernels that this machine can run."""
-    for module, name in (scoring, "search"), (scoring, "sweep"), (fair, "expectimax"):
+    for module, name in (scoring, "search"), (scoring, "sweep"), (exact, "expectimax"), (estimating, "corridor"):
         monkeypatch.setattr(module, name, import_module(f"caddie.solver.engines.kernels.{name}_{request.param}"))
     monkeypatch.setattr(scoring, "_per_thread", threading.local())
+    monkeypatch.setattr(estimating, "_idle", queue.SimpleQueue())
 
 
 @pytest.fixture

@@ -49,7 +49,7 @@ export async function review(round, undoMoves) {
   const remarks = found.steps.flatMap((step, index) => {
     if (step.verdict === "fine") return [];
     const detail = step.verdict === "mistake"
-      ? `A mistake: it gave up ${Math.round(100 * step.win_chance_lost)} points of win chance.`
+      ? `A mistake: it gave up ${step.exact ? "" : "an estimated "}${Math.round(100 * step.win_chance_lost)} points of win chance.`
       : "Bad luck: a sound move on what you could see.";
     return [item(`${index + 1}. ${moveName(step.move)}`, detail)];
   });

@@ -1,8 +1,4 @@
-"""Numbers the multisets of ranks that the stock can yield, for kernels/expectimax.pyx.
-
-Draws are counted by group. A group is one rank, which is exact, or several ranks pooled: a draw from a pool
-is one of its cards at random, with replacement. Pooling shrinks the state space and makes an estimate.
-"""
+"""Numbers the multisets of ranks that the stock can yield, for kernels/expectimax.pyx."""
 
 from dataclasses import dataclass
 from functools import lru_cache
@@ -16,8 +12,7 @@ from ..game.position import MAX_STOCK
 
 LANE_RANKS = 3
 
-# Each rank of the group, with its number of unseen cards.
-Group = tuple[tuple[int, int], ...]
+Unseen = dict[int, int]  # cards, by rank
 
 
 @dataclass(frozen=True)
@@ -34,10 +29,6 @@ class DrawTables:
     vector_ranks: list[int]
 
 
-def _size(group: Group) -> int:
-    return sum(cards for _, cards in group)
-
-
 @lru_cache(maxsize=4096)
 def _fill_lanes(limits: tuple[int, ...], lanes: int) -> tuple[int, ...]:
     """The limits, of those given in order, whose counts use the most lanes with the fewest draws."""
@@ -49,32 +40,36 @@ def _states(limits: tuple[int, ...]) -> int:
     return prod(limit + 1 for limit in limits)
 
 
-def _split(groups: list[Group], stock: int, lanes: int) -> tuple[list[Group], list[Group]]:
-    """The groups whose counts pick a lane, and those whose counts pick a vector."""
-    limits: dict[Group, int] = {group: min(_size(group), stock) for group in groups if len(group) == 1 and stock}
-    in_lanes: list[Group] = []
-    for limit in _fill_lanes(tuple(sorted(limits.values())), lanes):
-        in_lanes.append(next(group for group in limits if limits[group] == limit))
-        del limits[in_lanes[-1]]
-    return in_lanes, [group for group in groups if group not in in_lanes]
+def _split(unseen: Unseen, stock: int, lanes: int) -> tuple[Unseen, Unseen]:
+    """The ranks whose counts pick a lane, and those whose counts pick a vector."""
+    in_lanes, in_vectors = {}, dict(unseen)
+    for limit in _fill_lanes(tuple(sorted(min(cards, stock) for cards in unseen.values() if stock)), lanes):
+        rank = next(rank for rank, cards in in_vectors.items() if min(cards, stock) == limit)
+        in_lanes[rank] = in_vectors.pop(rank)
+    return in_lanes, in_vectors
 
 
-def count_vectors(groups: list[Group], stock: int, lanes: int) -> int:
-    ways = [1] + [0] * stock  # by the number of draws
-    for group in _split(groups, stock, lanes)[1]:
-        size = _size(group)
-        ways = [sum(ways[max(drawn - size, 0) : drawn + 1]) for drawn in range(stock + 1)]
-    return sum(ways)
+@lru_cache(maxsize=4096)
+def count_multisets(sizes: tuple[int, ...], most: int) -> tuple[int, ...]:
+    """For each number of draws up to `most`, from piles of those sizes."""
+    ways = [1] + [0] * most
+    for size in sizes:
+        ways = [sum(ways[max(drawn - size, 0) : drawn + 1]) for drawn in range(most + 1)]
+    return tuple(ways)
 
 
-def build_tables(groups: list[Group], stock: int, lanes: int) -> DrawTables:
-    in_lanes, in_vectors = _split(groups, stock, lanes)
+def count_vectors(unseen: Unseen, stock: int, lanes: int) -> int:
+    return sum(count_multisets(tuple(sorted(_split(unseen, stock, lanes)[1].values())), stock))
+
+
+def build_tables(unseen: Unseen, stock: int, lanes: int) -> DrawTables:
+    in_lanes, in_vectors = _split(unseen, stock, lanes)
     lane = np.arange(lanes)
     leads_to = np.zeros((LANE_RANKS, lanes), np.int32)
     lane_cards = np.zeros((LANE_RANKS, lanes))
     drawn_in_lane = np.zeros(lanes, np.int64)
     stride, lane_draws = 1, 0
-    for index, ((_, cards),) in enumerate(in_lanes):
+    for index, cards in enumerate(in_lanes.values()):
         limit = min(cards, stock)
         count = lane // stride % (limit + 1)
         leads_to[index] = np.minimum(lane + stride, lanes - 1)
@@ -84,25 +79,23 @@ def build_tables(groups: list[Group], stock: int, lanes: int) -> DrawTables:
         stride *= limit + 1
 
     drawn = np.arange(MAX_STOCK + 1)[:, None] + drawn_in_lane
-    unseen = sum(map(_size, groups)) - drawn
-    per_card = np.where((drawn < stock) & (lane < stride), 1 / np.maximum(unseen, 1), 0)
-    layer_starts, draws = _number_vectors(in_vectors, stock)
+    per_card = np.where((drawn < stock) & (lane < stride), 1 / np.maximum(sum(unseen.values()) - drawn, 1), 0)
+    layer_starts, draws = _number_vectors(list(in_vectors.values()), stock)
     return DrawTables(
         layers=np.stack([per_card, drawn == stock, *(per_card * lane_cards[:, None])], 1, dtype=np.float32),
         layer_starts=layer_starts,
         stock=stock,
         lane_leads_to=leads_to,
-        lane_ranks=[group[0][0] for group in in_lanes],
+        lane_ranks=list(in_lanes),
         lane_draws=lane_draws,
         draws=draws,
-        vector_ranks=[rank for group in in_vectors for rank, _ in group],
+        vector_ranks=list(in_vectors),
     )
 
 
-def _number_vectors(groups: list[Group], stock: int) -> tuple[list[int], NDArray[np.void]]:
-    # A key holds a digit for each group's count, under the total, so that keys sort by the number of draws.
-    sizes = [_size(group) for group in groups]
-    strides = [_states(tuple(sizes[:index])) for index in range(len(groups))]
+def _number_vectors(sizes: list[int], stock: int) -> tuple[list[int], NDArray[np.void]]:
+    # A key holds a digit for each rank's count, under the total, so that keys sort by the number of draws.
+    strides = [_states(tuple(sizes[:index])) for index in range(len(sizes))]
     one_draw = _states(tuple(sizes))
     keys = np.zeros(1, np.int64)
     for size, stride in zip(sizes, strides, strict=True):
@@ -110,13 +103,10 @@ def _number_vectors(groups: list[Group], stock: int) -> tuple[list[int], NDArray
         keys = keys[keys // one_draw <= stock]
     keys.sort()
 
-    draws = np.zeros((len(keys), sum(map(len, groups))), [("leads_to", np.int32), ("cards", np.float32)])
-    column = 0
-    for group, size, stride in zip(groups, sizes, strides, strict=True):
-        left = np.where(keys // one_draw < stock, size - keys // stride % (size + 1), 0)
-        leads_to = np.where(left > 0, np.searchsorted(keys, keys + stride + one_draw), len(keys) - 1)
-        for _, cards in group:
-            draws["leads_to"][:, column] = leads_to
-            draws["cards"][:, column] = left * cards / size
-            column += 1
+    draws = np.zeros((len(keys), len(sizes)), [("leads_to", np.int32), ("cards", np.float32)])
+    for column, (size, stride) in enumerate(zip(sizes, strides, strict=True)):
+        draws["cards"][:, column] = left = np.where(keys // one_draw < stock, size - keys // stride % (size + 1), 0)
+        draws["leads_to"][:, column] = np.where(
+            left > 0, np.searchsorted(keys, keys + stride + one_draw), len(keys) - 1
+        )
     return np.searchsorted(keys, np.arange(MAX_STOCK + 2) * one_draw).tolist(), draws

@@ -1,100 +1,106 @@
-"""Estimates for positions that are too large to value exactly.
+"""Estimates for positions that are too large to value exactly, from the corridor (kernels/corridor.pyx)."""
 
-Two cheap methods err in known directions. Solving sampled stock orders is a clairvoyant's result, and too
-hopeful. An expectimax with most ranks pooled cannot count cards, and is too gloomy, but it ranks moves
-almost perfectly. Small regressions, fitted to exact values by benchmarks/calibrate.py, correct them.
-"""
-
-import json
 from collections import Counter
-from functools import cache
-from importlib.resources import files
-from math import log
+from collections.abc import Iterator
+from contextlib import contextmanager
+from math import exp, log, sqrt
+from queue import Empty, SimpleQueue
+from statistics import fmean
+from typing import NamedTuple
 
-import numpy as np
-from numpy.typing import NDArray
+from ..engines.kernels import corridor
+from ..game.cards import RANKS
+from ..game.position import MAX_STOCK
+from .draws import count_multisets
+from .view import View
 
-from ..engines.records import DRAW_MOVE
-from .draws import Group
-from .fair import View, work_needed
+_AS_GOOD_AS_LOST = 0.0003  # below this the differences between moves are rounding, and the score should decide
+_LEAST_DOUBT = 0.005
+_MOST_MAKEUP = 1.5  # in log-odds
+_MOST_STATES_KEPT = 2_000_000  # a corridor that may have grown past this is not kept for the next hint
 
-Floats = NDArray[np.float64]
-Scores = NDArray[np.int8]  # by move, then by sampled order
-
-
-@cache
-def _weights(model: str) -> Floats:
-    return np.array(json.loads((files("caddie.solver.hints") / "calibration.json").read_text())[model])
-
-
-def logit(chance: Floats) -> Floats:
-    chance = np.clip(chance, 1e-7, 1 - 1e-7)
-    return np.asarray(np.log(chance / (1 - chance)))
+_idle: "SimpleQueue[corridor.Corridor]" = SimpleQueue()
 
 
-def logistic(log_odds: Floats) -> Floats:
-    return np.asarray(1 / (1 + np.exp(-log_odds)))
+class Width(NamedTuple):
+    """How much of the game a corridor takes in. It counts work, never seconds."""
+
+    least_worth: float  # of a state that is kept
+    most_states: int  # in one turn; each takes two bytes
+    most_multisets: int  # in one turn; beyond that, ranks are pooled
+    trust: float  # in the pooled values outside. A wide corridor does better by its own.
+    # A corridor errs low, in proportion to the doubt that it leaves outside. benchmarks/calibrate.py fits this.
+    makeup: float
 
 
-def pool_ranks(view: View, work: int) -> list[Group]:
-    """Keeps apart as many ranks as `work` allows, starting with those that the table can least do without."""
+class Estimate(NamedTuple):
+    values: list[float]  # by move, from 0 to 1, before any makeup
+    left_out: float  # the doubt outside the corridor, against that about the moves
+
+
+def win_chances(view: View, width: Width) -> list[float]:
+    chances = made_up_chances(estimate(view, width, count_cleared=False), width.makeup)
+    return chances if max(chances) >= _AS_GOOD_AS_LOST else [0.0] * len(chances)
+
+
+def cards_left(view: View, width: Width) -> list[float]:
+    """Under play for the lowest score."""
+    return made_up_cards(view, estimate(view, width, count_cleared=True), width.makeup)
+
+
+def made_up_chances(found: Estimate, makeup: float) -> list[float]:
+    """One factor on the odds, so the moves keep their order."""
+    factor = exp(min(makeup * found.left_out, _MOST_MAKEUP))
+    return [factor * chance / (1 + (factor - 1) * chance) for chance in found.values]
+
+
+def made_up_cards(view: View, found: Estimate, makeup: float) -> list[float]:
+    gain = makeup * found.left_out * view.stock / MAX_STOCK
+    return [max(cards - gain * sqrt(cards), 0) for cards in (view.cards * (1 - cleared) for cleared in found.values)]
+
+
+def estimate(view: View, width: Width, *, count_cleared: bool) -> Estimate:
+    record, moves = view.sorted_by_height(tallest_first=True)
+    given = (record, view.rules, view.unseen, _groups(view, width.most_multisets), view.stock, bytes(moves))
+    with _borrowed_corridor(keep=width.most_states <= _MOST_STATES_KEPT) as kernel:
+        values, lost = kernel.estimate(*given, count_cleared, width.least_worth, width.most_states, width.trust)
+    doubt = fmean(sqrt(pooled * (1 - pooled)) for _, pooled in values)
+    return Estimate([counted for counted, _ in values], lost / (doubt + _LEAST_DOUBT))
+
+
+@contextmanager
+def _borrowed_corridor(*, keep: bool) -> Iterator["corridor.Corridor"]:
+    """There are only ever as many as have been in use at once."""
+    try:
+        kernel = _idle.get_nowait()
+    except Empty:
+        kernel = corridor.Corridor()
+    yield kernel
+    if keep:
+        _idle.put(kernel)
+
+
+def _groups(view: View, most_multisets: int) -> bytes:
+    """Each rank's group. The ranks with the most cards come first, which is fastest, and any pool comes last."""
+    unseen = view.unseen_by_rank
+    counted = list(unseen)
+
+    def is_too_many() -> bool:
+        sizes = [unseen[rank] for rank in counted]
+        return max(count_multisets((*sorted(sizes), sum(view.unseen) - sum(sizes)), view.stock - 1)) > most_multisets
+
+    if is_too_many():
+        counted.sort(key=lambda rank: -_worth_of_counting(view, rank))
+        while is_too_many():
+            counted.pop()
+    counted.sort(key=lambda rank: -unseen[rank])
+    return bytes(counted.index(rank) if rank in counted else len(counted) * (rank in unseen) for rank in RANKS)
+
+
+def _worth_of_counting(view: View, top: int) -> float:
+    """How little the table can do without this rank, for what counting it costs."""
     table = Counter(b"".join(view.columns))
-    supply = table + Counter(dict(view.unseen))
-    takers = {rank: sum(n for top, n in supply.items() if view.rules.fits(rank, top)) for rank in table}
-
-    def worth(unseen: tuple[int, int]) -> float:
-        top, cards = unseen
-        return sum(table[rank] / takers[rank] ** 2 for rank in table if view.rules.fits(rank, top)) / log(cards + 1)
-
-    groups: list[Group] = [view.unseen]
-    for unseen in sorted(view.unseen, key=worth, reverse=True)[:-1]:
-        finer = [*groups[:-1], (unseen,), tuple(other for other in groups[-1] if other != unseen)]
-        if work_needed(view, finer) <= work:
-            groups = finer
-    return groups
-
-
-def _odds_of_at_most(scores: Scores, score: int) -> Floats:
-    return logit(((scores <= score).sum(axis=1) + 0.5) / (scores.shape[1] + 1))
-
-
-def sampled_features(view: View, scores: Scores) -> Floats:
-    """A row for each move."""
-    wins, spare, cards = _odds_of_at_most(scores, 0), _odds_of_at_most(scores, -2), view.cards / 35
-    rules = view.rules
-    features = [
-        1.0, cards, view.stock / 16, 1 - view.stock / sum(n for _, n in view.unseen),
-        rules.wraps, rules.dead_king, rules.when_stuck, rules.when_stuck * cards,
-        wins, wins * cards, wins * rules.when_stuck, spare, spare * cards,
-        _odds_of_at_most(scores, -4), _odds_of_at_most(scores, 1),
-        scores.mean(axis=1) / 5, scores.std(axis=1) / 3, np.equal(view.moves, DRAW_MOVE),
-    ]  # fmt: skip
-    return np.stack(np.broadcast_arrays(*features), axis=1).astype(np.float64)
-
-
-def pooled_features(view: View, scores: Scores, groups: list[Group], pooled: Floats) -> Floats:
-    """One row for all moves, so that their order stays. It shrinks to nothing as the pool does."""
-    best = int(np.argmax(pooled))
-    share = sum(n for _, n in groups[-1]) / sum(n for _, n in view.unseen)
-    odds = logit(np.maximum(pooled, 1e-4))[best]
-    features = np.append(sampled_features(view, scores)[best], [odds, odds * share, share, odds * view.cards / 35])
-    return np.tile(features * share, (len(pooled), 1))
-
-
-def correct_pooled(view: View, scores: Scores, groups: list[Group], pooled: Floats) -> Floats:
-    if not (scores <= 0).any():  # as good as lost, so the advice should go by the score
-        return np.zeros_like(pooled)
-    corrected = logistic(logit(pooled) + pooled_features(view, scores, groups, pooled) @ _weights("pooled"))
-    return np.where(pooled > 0, corrected, 0.0)
-
-
-def correct_sampled(view: View, scores: Scores) -> Floats:
-    """The player wins some share of the games that a clairvoyant does."""
-    share = logistic(sampled_features(view, scores) @ _weights("sampled"))
-    return np.asarray((scores <= 0).mean(axis=1) * share)
-
-
-def estimate_cards_left(view: View, scores: Scores) -> Floats:
-    """A clairvoyant's mean, and what seeing the stock is worth in this position."""
-    clairvoyant = np.maximum(scores, 0).mean(axis=1)
-    return np.asarray(clairvoyant + max(sampled_features(view, scores).mean(axis=0) @ _weights("cards_left"), 0))
+    supply = table + Counter(view.unseen_by_rank)
+    waiting = [rank for rank in table if view.rules.fits(rank, top)]
+    takers = {rank: sum(cards for other, cards in supply.items() if view.rules.fits(rank, other)) for rank in waiting}
+    return sum(table[rank] / takers[rank] ** 2 for rank in waiting) / log(view.unseen_by_rank[top] + 1)

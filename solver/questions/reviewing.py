@@ -32,6 +32,8 @@ class Step:
 
 @dataclass(frozen=True, slots=True)
 class Review:
+    """`losing_move` and `undo` are None if no move lost a win: it is still there, or never was."""
+
     steps: tuple[Step, ...]
     losing_move: int | None
     undo: int | None

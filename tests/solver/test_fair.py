@@ -5,7 +5,8 @@ import pytest
 from hypothesis import given, settings
 
 from caddie.solver import Game, Rules, TooLargeError, hint, read_game
-from caddie.solver.hints import fair, hinting
+from caddie.solver.hints import exact, valuing
+from caddie.solver.hints.view import View
 from tests.support.data import request_of, rows
 from tests.support.reference import expectimax, games
 
@@ -43,8 +44,8 @@ def test_known_chances_and_estimates():
         else:
             errors += [abs(chances[move] - truth[move]) for move in truth]
         losses.append(max(truth.values()) - truth[str(advice.best)])
-    assert 0 < mean(errors) < 0.04
-    assert mean(losses) < 0.0015
+    assert 0 < mean(errors) < 0.01
+    assert mean(losses) < 0.0004
 
 
 @pytest.mark.parametrize("effort", ["fast", "normal"])
@@ -70,20 +71,22 @@ def test_exact_effort_goes_past_the_budget_and_reports_progress():
 @pytest.mark.parametrize("heights", [(5, 5, 5, 5, 5, 5, 5), (3, 4, 4, 4, 4, 4, 4), (0, 5, 5, 5, 5, 5, 5)])
 def test_threads_change_no_digit(kernel, heights, draw_rule):
     deal = read_game(24).position
-    position = replace(deal, columns=tuple(column[:n] for column, n in zip(deal.columns, heights, strict=True)))
-    view = fair.View.of(position, Rules("golf-c", draw_rule))
-    alone, *together = (fair.win_chances(view, [view.unseen], threads=threads) for threads in (1, 2, 3))
-    assert 0 < max(alone) < 1
+    columns = tuple(column[:n] for column, n in zip(deal.columns, heights, strict=True))
+    gone = tuple(card for column, n in zip(deal.columns, heights, strict=True) for card in column[n:])
+    position = replace(deal, columns=columns, waste=(*gone, *deal.stock[5:], *deal.waste), stock=deal.stock[:5])
+    view = View.of(position, Rules("golf-c", draw_rule))
+    alone, *together = (exact._move_values(view, True, None, threads) for threads in (1, 2, 3))
+    assert 0 < max(alone) < view.cards
     assert together == [alone, alone]
 
 
 def test_exact_effort_gives_up_a_thread_to_fit(monkeypatch):
     row = rows("fair-positions")[0]
     game = read_game(**request_of(row))
-    view = fair.View.of(game.position, game.rules)
-    between = mean(fair.memory_needed(view, view.exact_groups, fair.expectimax.LANE_COUNT, n) for n in (1, 2))
+    view = View.of(game.position, game.rules)
+    between = mean(exact.memory_needed(view, exact.expectimax.LANE_COUNT, n) for n in (1, 2))
     monkeypatch.setattr("caddie.solver.machine._container_memory", lambda: between / 0.9)
-    assert hinting._unlimited(view).threads == 1
+    assert valuing._unlimited(view).threads == 1
     assert {str(o.move): o.win_chance for o in hint(game, "exact").options} == pytest.approx(
         row["win_chance"], abs=1e-5
     )

@@ -2,6 +2,7 @@
 
 import os
 from importlib import import_module
+from types import ModuleType
 from typing import TYPE_CHECKING
 
 from . import cpu
@@ -18,10 +19,14 @@ def _choose_instruction_set() -> str:
 INSTRUCTION_SET = _choose_instruction_set()
 
 if TYPE_CHECKING:
-    from . import expectimax, search, sweep
+    from . import corridor, expectimax, search, sweep
 else:
-    expectimax, search, sweep = (
-        import_module(f"{__name__}.{kernel}_{INSTRUCTION_SET}") for kernel in ("expectimax", "search", "sweep")
-    )
 
-__all__ = ["INSTRUCTION_SET", "expectimax", "search", "sweep"]
+    def __getattr__(kernel: str) -> ModuleType:
+        """Each is loaded when it is first needed, so that a command starts fast."""
+        if kernel not in __all__:
+            raise AttributeError(f"module {__name__!r} has no attribute {kernel!r}")
+        return import_module(f"{__name__}.{kernel}_{INSTRUCTION_SET}")
+
+
+__all__ = ["INSTRUCTION_SET", "corridor", "expectimax", "search", "sweep"]

@@ -1,0 +1,76 @@
+# What the player can see, and the numbering of the tableaux that it can lead to.
+#
+# A tableau's number has a digit for each column's height, so the cleared table is 0, and a play from a column
+# subtracts that column's stride.
+
+from libc.stdint cimport int16_t, uint16_t, uint32_t, uint64_t
+from libc.string cimport memcpy, memset
+
+cdef extern from "shares.h" nogil:
+    enum: SHARES, WINDOW
+    ctypedef int Shares  # a vector, which C gives an integer's bitwise operators
+    Shares all_shares(int16_t value)
+    Shares first_share(int16_t value)
+    Shares where_zero(Shares a)
+    Shares higher(Shares a, Shares b)
+    Shares excess(Shares a, Shares b)
+    Shares plus(Shares a, Shares b)
+    Shares times(Shares a, Shares b)
+    Shares moved_up(Shares a, int lanes)
+    Shares windows(const int16_t* low, const int16_t* high)
+    Shares picked(Shares windows, Shares codes)
+    int16_t pick_code(int place)
+    int count_bits "__builtin_popcount"(unsigned int bits)
+    int lowest_bit "__builtin_ctzll"(uint64_t bits)
+
+cdef enum:
+    WHOLE = 32767  # the value of a cleared table
+
+cdef struct Outlook:
+    uint8_t ranks[COLUMNS][HEIGHTS + 1]  # the card exposed at each height
+    int heights[COLUMNS]
+    int strides[COLUMNS]
+    int tableaux
+    int cards
+    uint16_t goes_on[RANKS]  # a bit for each rank that takes this one
+    bint when_stuck
+    bint count_cleared  # the payoff is the share of the table that is cleared, rather than 1 for a win
+    int stock
+    int unseen[RANKS]
+    int unseen_cards
+    unsigned int unseen_ranks
+    int16_t payoffs[COLUMNS * DEPTH + 1]  # by the cards left at the end
+
+
+cdef void look_at_table(Outlook* outlook, const Record* record, const Rules* rules, bint count_cleared) noexcept nogil:
+    cdef int column, rank, top, left
+    memset(outlook, 0, sizeof(Outlook))
+    outlook.tableaux, outlook.when_stuck, outlook.count_cleared = 1, rules.when_stuck, count_cleared
+    for column in range(COLUMNS):
+        outlook.heights[column] = count_cards(record.columns[column], DEPTH)
+        memcpy(&outlook.ranks[column][1], record.columns[column], outlook.heights[column])
+        outlook.strides[column] = outlook.tableaux
+        outlook.tableaux *= outlook.heights[column] + 1
+        outlook.cards += outlook.heights[column]
+    for rank in range(ACE, KING + 1):
+        for top in range(ACE, KING + 1):
+            outlook.goes_on[rank] |= fits(rules, rank, top) << top
+    for left in range(1, outlook.cards if count_cleared else 0):
+        outlook.payoffs[left] = WHOLE * (outlook.cards - left) // outlook.cards
+    outlook.payoffs[0] = WHOLE
+
+
+cdef inline int read_heights(const Outlook* outlook, unsigned int tableau, int* heights) noexcept nogil:
+    """Returns their sum."""
+    cdef int column, cards = 0
+    cdef unsigned int base
+    for column in range(COLUMNS):
+        base = outlook.heights[column] + 1
+        heights[column] = tableau % base
+        tableau //= base
+        cards += heights[column]
+    return cards
+
+
+cdef inline int16_t as_share(int part, int whole) noexcept nogil:
+    return min(((WHOLE + 1) * part + whole // 2) // whole, WHOLE)
