@@ -42,6 +42,7 @@ def create_app() -> Flask:
     app.after_request(_secure)
     if settings.cors_origins:
         exposed = [
+            "ETag",
             "Location",
             "Retry-After",
             observing.REQUEST_ID_HEADER,

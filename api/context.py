@@ -7,6 +7,7 @@ from caddie.worker.ledger import Ledger
 
 from .access import Access
 from .errors import ProblemError
+from .hint_cache import HintCache
 from .settings import ApiSettings
 from .throttle import Gates
 
@@ -16,6 +17,7 @@ class Context:
         self.settings = settings
         self.access = Access(settings)
         self.gates = Gates(settings.question_slots)
+        self.hints = HintCache(settings.hint_cache_size, self.gates.uncached)
         self.ledger = Ledger(settings.redis_url.get_secret_value()) if settings.redis_url else None
 
     @property

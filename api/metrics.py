@@ -23,6 +23,9 @@ LATENCY = Histogram(
     buckets=(0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.2, 0.4, 0.8, 1.6, 3.2, 6.4),
 )
 HINTS = Counter("caddie_hints", "Hints given.", ["kind", "exact"])
+HINT_CACHE = Counter("caddie_hint_cache_lookups", "Fair hints, by where their values came from.", ["result"])
+for _result in "hit", "shared", "miss":  # so that each is there from the start
+    HINT_CACHE.labels(_result)
 DISAGREEMENTS = Counter("caddie_disagreements", "Questions on which two independent methods disagreed.")
 
 _GAUGES = {

@@ -3,7 +3,7 @@
 from typing import Annotated
 
 import limits
-from pydantic import BeforeValidator, Field, PositiveInt, SecretStr, field_validator
+from pydantic import BeforeValidator, Field, NonNegativeInt, PositiveInt, SecretStr, field_validator
 from pydantic_settings import NoDecode
 
 from caddie.solver.machine import usable_cores
@@ -22,6 +22,7 @@ class ApiSettings(Settings):
     allowed_hosts: Annotated[tuple[str, ...], NoDecode, _CommaSeparated] = ()
     rate_limit: str | None = None
     question_slots: PositiveInt = min(usable_cores(), 8)
+    hint_cache_size: NonNegativeInt = 20_000
     max_upload_bytes: PositiveInt = 512 * 2**20
     max_upload_rows: PositiveInt = 2_000_000
 

@@ -1,6 +1,6 @@
 """Questions about one game, answered in this process."""
 
-from flask import g
+from flask import Response, g, jsonify, request
 
 from caddie import solver
 from caddie.solver.deals.decks import read_deal
@@ -8,6 +8,9 @@ from caddie.solver.errors import blaming
 from caddie.solver.formats.answers import describe, reply, to_json
 from caddie.solver.formats.games import read_json_game
 from caddie.solver.game.rules import DRAW_RULES, OPENINGS, RULE_SETS
+from caddie.solver.hints.hinting import hint_from
+from caddie.solver.hints.valuing import Values, value_moves
+from caddie.solver.hints.view import View
 
 from .. import replies
 from ..context import context
@@ -16,6 +19,7 @@ from ..openapi import route
 from ..replies import Json
 from ..requests import GameRequest, HintRequest, ReviewRequest, RuleFields, VerifyRequest, read_request
 
+_CACHE_SECONDS = 3600
 _PLAYED = {"deal": "2", "moves": ["AH", "draw", "4H"]}
 
 
@@ -35,6 +39,7 @@ def solve() -> Json:
     query=HintRequest,
     example={"deal": "2", "effort": "fast"},
     reply=replies.HINT,
+    extra={"responses": {"304": {"description": "The hint still has the ETag given in If-None-Match."}}},
 )
 @route(
     "POST",
@@ -44,21 +49,46 @@ def solve() -> Json:
     example={**_PLAYED, "draw_rule": "when-stuck"},
     reply=replies.HINT,
 )
-def hint() -> Json:
+def hint() -> Response:
     """Every legal move, best first.
 
     A fair hint depends on visible cards alone. With `peek`, each move has its proven result instead.
     """
-    asked, gates = read_request(HintRequest), context().gates
+    asked = read_request(HintRequest)
     answer: solver.Hint | solver.Peek
     if asked.peek:
         g.caller.require("solve")
     game = read_json_game(vars(asked))
-    effort = asked.effort or "normal"
-    with gates.quick if asked.peek or effort == "fast" else gates.slow if effort == "normal" else gates.deep:
-        answer = solver.peek(game) if asked.peek else solver.hint(game, effort)
+    if asked.peek:
+        with context().gates.quick:
+            answer = solver.peek(game)
+    else:
+        answer = _fair_hint(game, asked.effort or "normal")
     HINTS.labels("peek" if asked.peek else "fair", str(answer.exact).lower()).inc()
-    return reply(game, answer)
+    response = jsonify(reply(game, answer))
+    return response if request.method == "POST" else _cacheable(response)
+
+
+def _fair_hint(game: solver.Game, effort: str) -> solver.Hint:
+    view, gates = View.of(game.position, game.rules), context().gates
+
+    def compute() -> Values:
+        with {"fast": gates.quick, "normal": gates.slow, "deep": gates.deep}[effort]:
+            return value_moves(view, effort)
+
+    return hint_from(game, context().hints.get(view, effort, compute))
+
+
+def _cacheable(response: Response) -> Response:
+    """A shared cache checks no key, so it may keep only what needs none."""
+    settings = context().settings
+    response.headers["Cache-Control"] = f"{'private' if settings.api_keys else 'public'}, max-age={_CACHE_SECONDS}"
+    response.vary.add("Authorization")
+    if settings.cors_origins:  # even if this request names no origin, the next may
+        response.vary.add("Origin")
+    response.add_etag()
+    response.make_conditional(request)
+    return response
 
 
 @route(

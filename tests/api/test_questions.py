@@ -98,7 +98,7 @@ def test_rules_are_listed(server):
 def test_overload_is_refused_while_quick_questions_go_on(fleet):
     api = fleet.start_api(CADDIE_QUESTION_SLOTS=1)
     with ThreadPoolExecutor(20) as pool:
-        hints = [pool.submit(api.http.get, "/v1/hint?deal=2") for _ in range(20)]
+        hints = [pool.submit(api.http.get, f"/v1/hint?deal={number}") for number in range(1, 21)]
         assert api.http.get("/v1/solve?deal=2").status_code == 200
     outcomes = {(hint.result().status_code, hint.result().headers.get("Retry-After")) for hint in hints}
     assert outcomes == {(200, None), (503, "1")}

@@ -1,0 +1,55 @@
+from concurrent.futures import ThreadPoolExecutor
+
+from caddie.solver import read_game
+
+
+def lookups(api):
+    return [api.metric("caddie_hint_cache_lookups_total", result=result) for result in ("miss", "shared", "hit")]
+
+
+def test_the_key_is_what_the_player_can_see(fleet):
+    api = fleet.start_api(CADDIE_HINT_CACHE_SIZE=2)
+    position = read_game(2).position.to_json()
+    first = api.client.ask("hint", deal=2)
+    for stock in position["stock"][::-1], 16:
+        assert api.client.ask("hint", position=position | {"stock": stock}) == first
+    other_suits = str(position).replace("'", '"').translate(str.maketrans("CH", "HC"))
+    assert api.client.ask("hint", board=other_suits)["best"]["card"] == first["best"]["card"].translate(
+        {67: 72, 72: 67}
+    )
+    assert lookups(api) == [1, 0, 3]
+    for change in {"effort": "fast"}, {"rules": "golf-c"}:
+        assert api.client.ask("hint", deal=2, **change)["options"] != first["options"]
+    assert api.client.ask("hint", deal=2) == first
+    assert lookups(api) == [4, 0, 3]
+
+
+def test_equal_requests_that_arrive_together_are_computed_once(fleet):
+    api = fleet.start_api(CADDIE_QUESTION_SLOTS=1)
+    with ThreadPoolExecutor(40) as pool:
+        replies = list(pool.map(api.http.get, ["/v1/hint?deal=2&effort=deep"] * 40))
+    assert len({reply.raise_for_status().text for reply in replies}) == 1
+    misses, shared, hits = lookups(api)
+    assert (misses, shared + hits) == (1, 39)
+    assert shared > 0
+
+
+def test_a_shared_cache_may_keep_a_keyless_hint(server):
+    reply = server.http.get("/v1/hint?deal=2")
+    assert reply.headers["Cache-Control"] == "public, max-age=3600"
+    known = {"If-None-Match": reply.headers["ETag"]}
+    assert server.http.get("/v1/hint?deal=2", headers=known).status_code == 304
+    assert server.http.get("/v1/hint?deal=2&peek=true", headers=known).status_code == 200
+    assert "ETag" not in server.http.post("/v1/hint", json={"deal": 2}).headers
+    assert "Cache-Control" not in server.http.get("/v1/hint?deal=0").headers
+
+
+def test_a_hint_that_needs_a_key_stays_private(fleet):
+    api = fleet.start_api(CADDIE_API_KEYS="all,game:hint", CADDIE_CORS_ORIGINS="https://game.example")
+    path = "/v1/hint?deal=2&peek=true"
+    reply = api.http.get(path, headers={"Authorization": "Bearer all"})
+    assert reply.headers["Cache-Control"] == "private, max-age=3600"
+    assert set(reply.headers.get_list("Vary", split_commas=True)) == {"Authorization", "Origin"}
+    known = {"If-None-Match": reply.headers["ETag"]}
+    assert api.http.get(path, headers=known).status_code == 401
+    assert api.http.get(path, headers=known | {"Authorization": "Bearer game"}).status_code == 403
