@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from itertools import chain, pairwise, permutations
 from typing import Any
 
-from ..errors import InputError, blaming, quote
+from ..errors import InputError, TooLargeError, blaming, quote
 from ..game.cards import ACE, DECK, KING, UNSEEN, Card
 from ..game.position import COLUMNS, DEPTH, MAX_STOCK, Position, check_shape
 from ..game.rules import DEFAULT_RULES, override_rules
@@ -16,6 +16,7 @@ from .cards import SUITED_SPELLINGS, has_suit, look_up_card, read_card, read_vis
 
 _FORM = 'a "Talon:" line, a "Foundations:" line with the waste\'s top card, and a line for each of seven columns'
 _RANK_FIRST = frozenset(map(str, DECK))
+_MOST_LINES = 5000
 _PILES = (Kind.STOCK, Kind.WASTE, Kind.COLUMN)
 
 
@@ -25,7 +26,10 @@ def _invalid(detail: str) -> InputError:
 
 def read_board(text: str, first_line: int = 1) -> tuple[Position, dict[str, str]]:
     """The position, and the rule fields that the text names."""
-    lines = [classify(*numbered) for numbered in enumerate(text.removesuffix("\n").split("\n"), first_line)]
+    texts = text.removesuffix("\n").split("\n")
+    if len(texts) - texts.count("") > _MOST_LINES:
+        raise TooLargeError("too_large", f"A board may have at most {_MOST_LINES:,} lines that are not empty.")
+    lines = [classify(*numbered) for numbered in enumerate(texts, first_line)]
     refuse_rows(lines)
     stock_line, waste_line = _only(lines, Kind.STOCK), _only(lines, Kind.WASTE)
     _refuse_what_is_not_understood(lines, stock_line, waste_line)
