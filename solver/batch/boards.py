@@ -25,6 +25,8 @@ Side = Literal["this", "next", "either"]
 
 
 class _Board:
+    """The lines of one board so far. Its parts are its headers and columns, and any lines of stray cards."""
+
     def __init__(self) -> None:
         self.first = 0  # the number of its first line
         self.lines: list[Line] = []  # up to its last part
@@ -78,17 +80,21 @@ class _Board:
         """For a header, sound or damaged, below the columns of a board that began with another."""
         following = next((each.kind for each in upcoming if each.kind in _PARTS), None)
         is_full = self.columns >= COLUMNS
+        # No board can start here if the file ends, this kind of header comes again, or these columns go on.
         if following in (None, line.kind) or (following is Kind.COLUMN and (not is_full or _is_column(line))):
             return "this"
+        # The cards tell, if they clash with this board's or complete its deck.
         cards = [card for word in (*self.cards, *line.words) if (card := look_up_card(word))]
         suited = [card for card in cards if card.suit]
         if len(set(suited)) < len(suited) or len(cards) > len(DECK) or following is Kind.COLUMN:
             return "next"
         if len(self.cards) < len(cards) == len(DECK):
             return "this"
+        # So does a gap on one side only.
         gap_above, gap_below = bool(self.tail) and self.columns > COLUMNS, upcoming[0].kind not in _PARTS
         if gap_above != gap_below:
             return "next" if gap_above else "this"
+        # It cannot matter to a board that has all its parts, or if it is an empty stock.
         is_whole = is_full and self.kinds.issuperset(_HEADERS)
         return "next" if is_whole or not (line.words or line.label) else "either"
 

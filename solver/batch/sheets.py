@@ -10,6 +10,7 @@ from ..formats.board_lines import USUAL_RULES
 from ..formats.lookahead import Lookahead
 from ..game.rules import DRAW_RULES, RULE_NAMES, as_choice
 from .cells import DELIMITERS, PYSOLFC_LOG, cell_rows, split_cells
+from .footers import Footers
 from .headings import KNOWN_COLUMNS, SOURCE_COLUMNS, Columns, column_name, is_familiar, sources
 from .lists import bare, is_deal_name
 from .rows import RawRow
@@ -22,27 +23,10 @@ _RULE_WORDS = {
     **dict.fromkeys(DRAW_RULES, "draw_rule"),
     "draw-first": "opening",
 }
-_TOTALS = {
-    "total",
-    "totals",
-    "subtotal",
-    "sum",
-    "count",
-    "gesamt",
-    "summe",
-    "anzahl",
-    "totaal",
-    "totale",
-    "somme",
-    "suma",
-}
-_TOTALS |= {"итого", "всего", "合計", "合计", "总计"}
-_BESIDE_TOTALS = {"grand", "sub", "of", "all", "deal", "deals", "games", "row", "rows", "number", "général"}
-_STATISTICS = {"average", "avg", "mean", "median", "min", "max", "minimum", "maximum", "deals", "rows", "games"}
 _A_SOLITAIRE = re.compile(
-    "golf|putt|klondike|spider|free-?cell|pyramid|peaks|black-hole|all-in-a-row|elevator|escalator|thieves|yukon|canfield"
+    "golf|putt|klondike|spider|free-?cell|pyramid|peaks|black-hole|all-in-a-row|elevator|escalator|thieves|yukon"
 )
-_TOTAL_OR_STATISTIC = re.compile(rf"\b(?:{'|'.join(_TOTALS | _STATISTICS)})\b")
+_FOOTER = "This looks like a total or a count of the rows. If it is a deal, relabel it."
 
 Rows = Lookahead[tuple[int, list[str] | None]]
 
@@ -68,74 +52,34 @@ def find_header(sample: list[str]) -> Header | None:
     return best
 
 
-class _Totals:
-    """Tells a row that sums up the deals above it from a deal."""
-
-    def __init__(self) -> None:
-        self._sum = self._count = self._labelled = self._highest = 0
-        self._lowest = float("inf")
-
-    def take(self, label: str, notes: str, figure: str, rows: Rows) -> bool:
-        """Whether this row is such a one. If it is not, it counts towards the next."""
-        # Without words, only a blank where every other row has a label sets it apart.
-        is_suspect = _TOTAL_OR_STATISTIC.search(f"{label} {notes}".lower()) or (
-            not label and self._labelled == self._count
-        )
-        if is_suspect and self._is_total(label, notes, figure, is_last=not list(rows.upcoming(1))):
-            return True
-        number = int(figure) if figure.isdecimal() and len(figure) <= _LONGEST_LABEL else 0
-        self._count += 1
-        self._labelled += bool(label)
-        self._sum += number
-        self._lowest, self._highest = min(self._lowest, number), max(self._highest, number)
-        return False
-
-    def _is_total(self, label: str, notes: str, figure: str, *, is_last: bool) -> bool:
-        words, all_words = (set(re.findall(r"[^\W\d]+", text.lower())) for text in (label, f"{label} {notes}"))
-        if words & _TOTALS and words <= _TOTALS | _BESIDE_TOTALS:
-            return True
-        digits = re.sub(r"[.,]0++$|\D", "", figure)
-        if self._count < 2 or not 0 < len(digits) <= _LONGEST_LABEL:
-            return False
-        if int(digits) in (self._sum, self._count):
-            return bool(all_words & _TOTALS) or (is_last and (not label or bool(all_words & _STATISTICS)))
-        mean = self._sum // self._count
-        return bool(words) and words <= _STATISTICS and int(digits) in (self._lowest, self._highest, mean, mean + 1)
-
-
 def sheet_rows(lines: Iterable[str], header: Header) -> Iterator[RawRow]:
-    columns, totals = Columns.of(header.names, header.line), _Totals()
+    columns, footers = Columns.of(header.names, header.line), Footers()
     rows = Lookahead(cell_rows(islice(lines, header.line, None), header.line + 1, header.delimiter))
     for number, cells in rows:
         if cells is None:
             yield RawRow(number, "error", "A quote is opened and never properly closed.")
             continue
         fields = {name: cells[index] for name, index in columns.fields.items() if index < len(cells) and cells[index]}
-        deal = fields.get("deal", "")
+        deal, row_id = fields.get("deal", ""), _cell(cells, columns.id) or None
         if not deal.isdecimal() and (names := _as_header(cells, columns, rows)):
-            columns, totals = Columns.of(names, number), _Totals()
+            columns, footers = Columns.of(names, number), Footers()
             continue
-        row_id = _cell(cells, columns.id) or None
+        label = row_id or (cells[0] if columns.others[:1] == [0] else "")
         notes = " ".join([cells[index] for index in columns.others[: len(cells)] if index < len(cells)])
-        if totals.take(row_id or (cells[0] if columns.others[:1] == [0] else ""), notes, deal, rows):
-            yield RawRow(
-                number, "error", "This looks like a total or a count of the rows. If it is a deal, relabel it.", row_id
-            )
-        elif any(cells[len(columns.names) :]):
-            yield RawRow(
-                number, "error", f"There are {len(cells)} cells, and the header has {len(columns.names)}.", row_id
-            )
-        elif (columns.others or "rules" in fields) and (fault := _add_rules(cells, columns, fields)):
+        if footers.is_one(label, notes, deal, lambda: not list(rows.upcoming(1))):
+            yield RawRow(number, "error", _FOOTER, row_id)
+        elif fault := _overflow(cells, columns) or _add_rules(cells, columns, fields):
             yield RawRow(number, "error", fault, row_id)
         elif len(fields) == 1 and deal.isdecimal():
             yield RawRow(number, "name", deal, row_id)
         else:
-            yield RawRow(
-                number,
-                "cells",
-                fields | {name: bare(fields[name]) for name in ("deal", "code") if name in fields},
-                row_id,
-            )
+            fields |= {name: bare(fields[name]) for name in ("deal", "code") if name in fields}
+            yield RawRow(number, "cells", fields, row_id)
+
+
+def _overflow(cells: list[str], columns: Columns) -> str | None:
+    width = len(columns.names)
+    return f"There are {len(cells)} cells, and the header has {width}." if any(cells[width:]) else None
 
 
 def _cell(cells: list[str], index: int | None) -> str:
@@ -144,6 +88,8 @@ def _cell(cells: list[str], index: int | None) -> str:
 
 def _add_rules(cells: list[str], columns: Columns, fields: dict[str, str]) -> str | None:
     """Takes the rules from a column of games' names. Returns a fault if rules are named anywhere else."""
+    if not columns.others and "rules" not in fields:
+        return None
     if as_choice(fields.get("rules", "")) in USUAL_RULES:
         del fields["rules"]
     for index in columns.games:

@@ -42,7 +42,7 @@ _STOCK = r"(?:talon|stock|deck|draw)(?:\ ?pile)?"
 _HEADER = re.compile(
     rf"""(?: (?P<count>cards\ (?:left\ )?in\ (?:the\ )?{_STOCK}|{_STOCK}[ _](?:count|size|left|remaining))
            | (?P<stock>{_STOCK}(?:\ cards)?)
-           | (?P<waste>foundations?|founds?|(?:waste|discard)(?:\ ?pile)?|hole)
+           | (?P<waste>foundations?|founds?|(?:waste|discard)(?:\ ?pile)?)
            | (?:(?:pile|column|col\.?|stack|tableau)\ ?\#?)(?P<column>\d\d?)[.)]?
          )(?:\ ?\((?P<size>\d\d?)(?:\ cards?)?\))?(?:\ ?(?P<colon>[:=])|\ |$)
        | [cpt]?(?P<place>\d\d?)(?:\ ?:|[.)]\ )""",
@@ -59,7 +59,7 @@ _OTHER_ORDER = re.compile(
 )
 _FRAME = re.compile(r"#|//|(?:START|END) BOARD$|[-=_~+ ]{3,}+$|(?i:tableau|columns|piles|table) ?:?$")
 _NAMING = re.compile(
-    r"""\b(?:deal|game|board|level|puzzle|seed|number|no|day|week|round|hand|id)\b[ :.\#]*+(?:[a-z]*+:?\d++)?
+    r"""\b(?:deal|game|board|level|puzzle|seed|number|no|day|week|round|hole|hand|id)\b[ :.\#]*+(?:[a-z]*+:?\d++)?
       | \b(?:from|pysol(?:fc)?|kpat|solitaire|date)\b:? | \#\d++ | \d{3,}+ | \d++(?:[-/.:]\d++)++ | [()]""",
     re.IGNORECASE | re.VERBOSE,
 )
@@ -73,6 +73,7 @@ def classify(number: int, text: str) -> Line:
         return Line(number, text, Kind.COLUMN if words else Kind.BLANK, tuple(words))
     if words[0] in ("Talon:", "Foundations:") and _SUITED.issuperset(words[1:]):
         return Line(number, text, Kind.STOCK if words[0] == "Talon:" else Kind.WASTE, tuple(words[1:]))
+    # Those two are what programs write. What people type takes longer to tell.
     plain = " ".join(text.translate(_PUNCTUATION).split())
     kind, rest, label = _labelled(plain) or _unlabelled(plain)
     return Line(number, text, kind, () if rest.strip().lower() in _NOTHING else tuple(rest.split()), label)
@@ -98,7 +99,8 @@ def _labelled(plain: str) -> tuple[Kind, str, str] | None:
         is_column = header["column"] or _are_cards(rest) or not rest or rest.lower() in _NOTHING
         return (Kind.COLUMN, rest, column) if is_column else None
     count = _COUNT.fullmatch(rest)
-    if not (header["colon"] or count or rest.isdecimal() or _are_cards(rest)):
+    is_title = rest.isdecimal() and plain.lower().startswith("deck")  # "Deck 2"
+    if not header["colon"] and (is_title or not (count or rest.isdecimal() or _are_cards(rest))):
         return None
     if header["waste"]:
         return Kind.WASTE, rest, ""

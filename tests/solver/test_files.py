@@ -151,6 +151,10 @@ def test_a_deal_is_not_taken_for_a_total(last):
     assert [row.error for row in parsed(f"id,deal\na,10\nb,20\n{last}\n")] == [None] * 3
 
 
+def test_nor_is_a_deal_that_happens_to_be_the_sum():
+    assert outline("deal,difficulty\n1,easy\n2,\n3,average\n") == ["1 golf-b", "2 golf-b", "3 golf-b"]
+
+
 @pytest.mark.parametrize("row", ["Game,TBD", "Seed,pending", "deal,", "board,lost"])
 def test_a_bad_row_is_not_taken_for_a_header(row):
     assert [row.deal for row in parsed(f"id,deal\n101,5\n{row}\n102,8\n")] == ["pysolfc:5", None, "pysolfc:8"]

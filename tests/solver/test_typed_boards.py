@@ -32,7 +32,7 @@ def refusal(**fields):
     "text",
     [
         lines(*COLUMNS, WASTE, TALON),
-        lines("My deal", "", *COLUMNS, "", TALON, WASTE, "Thanks"),
+        lines("Hole 1", "Deck 2", "", *COLUMNS, "", TALON, WASTE, "Thanks"),
         lines(WASTE, *COLUMNS, TALON),
         lines(TALON, *COLUMNS, WASTE),
         *(lines(TALON, WASTE, *labelled(form)) for form in ("Pile {}: ", "Column {} ", "{}. ", "C{}: ", "{}) ")),
