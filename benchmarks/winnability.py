@@ -22,7 +22,7 @@ from .positions import ALL_RULES, DATA, FULL, read_valued
 FIRST_DEAL = 1_000_001  # PySolFC shuffles numbers below 32000 with a weak generator
 COUNTS = {"any-time": 5_000_000, "when-stuck": 1_000_000}
 SHOWN_SCORES = 13
-FAIR_COUNTS, OTHER_FAIR_COUNTS = {Rules(): (16_000, 300)}, (4000, 100)
+FAIR_COUNTS, OTHER_FAIR_COUNTS = {Rules(): (13_000, 300)}, (3200, 100)
 Z_95, T_95 = 1.96, 2.13  # the second is Student's, for 16 deals
 
 

@@ -87,7 +87,8 @@ def _cacheable(response: Response) -> Response:
     if settings.cors_origins:  # even if this request names no origin, the next may
         response.vary.add("Origin")
     response.add_etag()
-    response.make_conditional(request)
+    if request.if_none_match.contains_weak(response.get_etag()[0] or ""):
+        response.status_code = 304
     return response
 
 

@@ -38,7 +38,8 @@ def test_a_shared_cache_may_keep_a_keyless_hint(server):
     reply = server.http.get("/v1/hint?deal=2")
     assert reply.headers["Cache-Control"] == "public, max-age=3600"
     known = {"If-None-Match": reply.headers["ETag"]}
-    assert server.http.get("/v1/hint?deal=2", headers=known).status_code == 304
+    unchanged = server.http.get("/v1/hint?deal=2", headers=known)
+    assert (unchanged.status_code, unchanged.content) == (304, b"")
     assert server.http.get("/v1/hint?deal=2&peek=true", headers=known).status_code == 200
     assert "ETag" not in server.http.post("/v1/hint", json={"deal": 2}).headers
     assert "Cache-Control" not in server.http.get("/v1/hint?deal=0").headers

@@ -62,7 +62,7 @@ def test_errors_in_points_on_positions_that_were_not_tuned_on(name, effort, coun
 def test_every_build_gives_the_same_digits(kernel):
     options = [option for rules in ALL_RULES for option in hint(read_game(24, rules=rules), "fast").options]
     figures = repr([(option.win_chance, option.expected_cards_left) for option in options])
-    assert hashlib.sha256(figures.encode()).hexdigest()[:16] == "3e0290379a35b2c2"
+    assert hashlib.sha256(figures.encode()).hexdigest()[:16] == "53e48824c47e7548"
 
 
 @pytest.mark.parametrize("opening", ["free", "draw-first"])
@@ -94,6 +94,13 @@ def test_a_deal_of_nothing_but_runs(effort):
         (o.win_chance for o in advice.options), reverse=True
     )
     assert 0 <= advice.options[0].expected_cards_left < 35
+
+
+def test_a_move_that_leaves_too_few_cards_to_go_on_has_no_chance():
+    columns = ["2JK", "J8", "T3A46", "365", "9K5", "K7", "J6"]
+    position = {"columns": list(map(list, columns)), "waste": list("Q6849872294T8A77"), "stock": 16}
+    options = hint(read_game(position=position, rules="golf-a", draw_rule="when-stuck"), "fast").options
+    assert [(str(option.move), option.win_chance > 0) for option in options] == [("6", True), ("6", True), ("8", False)]
 
 
 def test_a_hopeless_game_is_played_for_its_score():

@@ -2,7 +2,7 @@
 
 The exact value needs every tableau with every multiset of draws, but good play visits almost none of them.
 
-1. pooled.pxi values every tableau cheaply, without counting cards.
+1. pooled.pxi values every tableau cheaply, without counting cards, and supply.pxi caps those values.
 2. steering.pxi follows those values forward, and keeps the tableaux that each turn is likely to find: the corridor.
 3. counting.pxi runs the true expectimax backward through the corridor, over the multisets of multisets.pxi.
 
@@ -13,6 +13,7 @@ in a fixed order, so every build and every run gives the same digits.
 include "record.pxi"
 include "buffer.pxi"
 include "outlook.pxi"
+include "supply.pxi"
 include "pooled.pxi"
 include "runs.pxi"
 include "steering.pxi"

@@ -19,6 +19,7 @@ cdef extern from "shares.h" nogil:
     Shares moved_up(Shares a, int lanes)
     Shares windows(const int16_t* low, const int16_t* high)
     Shares picked(Shares windows, Shares codes)
+    int shortage(Shares slacks)  # how far the lowest is below 0
     int16_t pick_code(int place)
     int count_bits "__builtin_popcount"(unsigned int bits)
     int lowest_bit "__builtin_ctzll"(uint64_t bits)

@@ -8,6 +8,8 @@
 #
 #     value[k + 1] = blank * value[k] + the sum over ranks r of share[r] * play[r][k]
 #
+# No value is then left above what the supply of cards allows.
+#
 # Tableaux are taken in sheets: all heights of the first two columns, the inner ones, at fixed heights of the others.
 # Within a sheet the outer columns always offer the same plays, so those are sorted out once.
 
@@ -23,12 +25,15 @@ cdef struct Landing:  # a rank on the waste, at some place of a sheet
 cdef struct Place:  # in a sheet
     Landing takes[INNER_COLUMNS][2]  # the ranks that take that column's exposed card
     Landing gone[INNER_COLUMNS]      # the card that lay on it
+    Shares slack                     # of the inner columns (supply.pxi)
     size_t index, awaited
 
 cdef struct Pool:
     Shares shares[RANKS]
     int16_t blank[1 << KING]  # by the set of ranks that some exposed card goes on
     int tops[RANKS][2]        # the ranks that take this one, or NO_CARD
+    Supply supply
+    Shares least_inner_slack
     Place places[SHEET]       # by diagonals
     int diagonal_ends[2 * DEPTH + 1]
     Shares if_fits[RANKS][SHEET][INNER_COLUMNS]
@@ -39,6 +44,8 @@ cdef struct Pool:
     Shares merged[RANKS][SHEET]  # for the ranks on which several outer columns can play
     const Shares* outer[RANKS]   # by the waste's top: the best that an outer play leads to
     Shares inner[INNER_COLUMNS][SHEET + HEIGHTS]  # what a play from that column leads to
+    Shares slack                 # of the outer columns and the unseen cards
+    bint may_fall_short
     unsigned int awaited         # the ranks that take an outer card
 
 
@@ -51,6 +58,7 @@ cdef void fill_pool(Pool* pool, const Outlook* outlook) noexcept nogil:
     cdef int rank, top, share, awaited
     cdef unsigned int tops
     memset(pool, 0, sizeof(Pool))
+    find_supply(&pool.supply, outlook)
     pool.blank[0] = WHOLE
     for rank in range(ACE, KING + 1):
         share = as_share(outlook.unseen[rank], outlook.unseen_cards)
@@ -75,9 +83,11 @@ cdef void chart_place(Place* place, Pool* pool, const Outlook* outlook, const in
     for column in range(INNER_COLUMNS):
         tops = outlook.goes_on[outlook.ranks[column][heights[column]]]
         place.awaited |= tops
+        place.slack += pool.supply.by_height[column][heights[column]]
         for rank in range(RANKS):
             pool.if_fits[rank][index][column] = all_shares(-(tops >> rank & 1))
             pool.inner_fits[rank] |= <uint64_t>(tops >> rank & 1) << index
+    pool.least_inner_slack = -higher(-pool.least_inner_slack, -place.slack)
     for column in range(INNER_COLUMNS):
         fill_landing(&place.gone[column], pool, outlook.ranks[column][heights[column] + 1], index)
         for i in range(2):
@@ -145,19 +155,22 @@ cdef inline Shares value_of_arriving(Shares play, Shares drawing, bint when_stuc
 
 
 cdef inline void value_diagonal(
-    Pool* pool, const Place* places, size_t count, int payoff, size_t width, Shares* values, bint when_stuck
+    Pool* pool, const Outlook* outlook, const Place* places, size_t count, int cards, Shares* values, bint when_stuck
 ) noexcept nogil:
     """Its tableaux do not depend on each other, so the processor can overlap them in each of these short loops."""
-    cdef size_t i, index, column
+    cdef size_t i, index, column, width = outlook.strides[1]
     cdef const Landing* gone
-    cdef Shares first = first_share(payoff)
+    cdef Shares first = first_share(outlook.payoffs[cards])
     for i in range(count):
         index = places[i].index
         values[index] = moved_up(add_inner_plays(pool, &places[i], values[index]), 1) | first
     for i in range(count):
         index = places[i].index
         values[index] = after_blanks(values[index], all_shares(pool.blank[(pool.awaited | places[i].awaited) >> ACE]))
-    if payoff == WHOLE:
+    for i in range(count if pool.may_fall_short else 0):
+        index = places[i].index
+        values[index] -= excess(values[index], all_shares(outlook.payoffs[shortage(pool.slack + places[i].slack)]))
+    if cards == 0:
         values[0] = all_shares(WHOLE)
     for i in range(count):
         index = places[i].index
@@ -174,7 +187,7 @@ cdef inline void value_sheet(
 ) noexcept nogil:
     cdef size_t sheet = outlook.strides[INNER_COLUMNS], index
     cdef unsigned int tops = pool.awaited & outlook.unseen_ranks
-    cdef int diagonal, first = 0
+    cdef int diagonal, first = 0, end
     cdef const Shares* outer
     cdef Shares share
     memset(values, 0, sheet * sizeof(Shares))
@@ -184,11 +197,9 @@ cdef inline void value_sheet(
         for index in range(sheet):
             values[index] = plus(values[index], times(outer[index], share))
     for diagonal in range(outlook.heights[0] + outlook.heights[1] + 1):
-        value_diagonal(
-            pool, pool.places + first, pool.diagonal_ends[diagonal] - first, outlook.payoffs[cards + diagonal],
-            outlook.strides[1], values, when_stuck,
-        )
-        first = pool.diagonal_ends[diagonal]
+        end = pool.diagonal_ends[diagonal]
+        value_diagonal(pool, outlook, pool.places + first, end - first, cards + diagonal, values, when_stuck)
+        first = end
 
 
 cdef inline void store_outer_play(
@@ -221,15 +232,17 @@ cdef inline void value_sheets(
         rings[column], reading[column] = spare, 0
         spare += outlook.strides[column] + sheet if outlook.heights[column] else 0
     while start < outlook.tableaux:
-        cards, pool.awaited = read_heights(outlook, start, heights), 0
+        cards, pool.awaited, pool.slack = read_heights(outlook, start, heights), 0, pool.supply.unseen
         for rank in range(RANKS):
             pool.outer[rank] = pool.nothing
         for column in range(INNER_COLUMNS, COLUMNS):
+            pool.slack += pool.supply.by_height[column][heights[column]]
             writing[column] = reading[column]
             reading[column] = reading[column] + sheet if reading[column] < outlook.strides[column] else 0
             rank = outlook.ranks[column][heights[column]]
             for i in range(2 if rank != NO_CARD else 0):
                 offer_outer_play(pool, pool.tops[rank][i], rings[column] + reading[column], sheet)
+        pool.may_fall_short = shortage(pool.slack + pool.least_inner_slack) > 0
         value_sheet(pool, outlook, cards, values + start, when_stuck)
         for column in range(INNER_COLUMNS, COLUMNS):
             rank = outlook.ranks[column][heights[column] + 1]

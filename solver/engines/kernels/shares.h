@@ -23,6 +23,11 @@ static inline Shares picked(Shares a, Shares b) { BY_VECTOR(_mm256_shuffle_epi8)
 static inline Shares windows(const int16_t *low, const int16_t *high) {
     return (Shares)_mm256_loadu2_m128i((const __m128i *)high, (const __m128i *)low);
 }
+static inline int shortage(Shares slacks) {
+    __m256i lacks = (__m256i)higher(-slacks, all_shares(0));
+    __m128i most = _mm_max_epi16(_mm256_castsi256_si128(lacks), _mm256_extracti128_si256(lacks, 1));
+    return (uint16_t)~_mm_cvtsi128_si32(_mm_minpos_epu16(~most));
+}
 #define HALF_UP(a) _mm256_permute2x128_si256((__m256i)(a), (__m256i)(a), 8)
 #define moved_up(a, lanes) (Shares) _mm256_alignr_epi8((__m256i)(a), HALF_UP(a), 2 * (WINDOW - (lanes)))
 #else
@@ -37,6 +42,11 @@ static inline Shares times(Shares a, Shares b) { BY_LANE((a[i] * b[i] + (1 << 14
 static inline Shares picked(Shares a, Shares b) { BY_LANE(a[(i & WINDOW) + (b[i] & 15) / 2]); }
 static inline Shares windows(const int16_t *low, const int16_t *high) {
     BY_LANE(i < WINDOW ? low[i] : high[i - WINDOW]);
+}
+static inline int shortage(Shares slacks) {
+    int most = 0;
+    for (int i = 0; i < SHARES; i++) most = -slacks[i] > most ? -slacks[i] : most;
+    return most;
 }
 static inline Shares moved_up(Shares a, int lanes) { BY_LANE(i < lanes ? 0 : a[i - lanes]); }
 #endif

@@ -56,8 +56,8 @@ cdef void tabulate_appeals() noexcept:
         DOUBT[value] = sqrt(share * (1 - share))
         odds = (share + 0.5 / WHOLE) / (1.2 - share)
         APPEALS[False][value] = Appeal(power(odds, 8), power(odds, 2))
-        odds = share / (1.05 - share)  # one card is a small step here, so the powers are higher
-        APPEALS[True][value] = Appeal(power(odds, 26), power(odds, 12))
+        odds = (share + 1) / (1.05 - share) / 2  # one card is a small step here, so the powers are higher
+        APPEALS[True][value] = Appeal(power(odds, 28), power(odds, 8))
 
 
 tabulate_appeals()
