@@ -37,7 +37,7 @@ static inline int shortage(Shares slacks) {
     return result
 static inline Shares higher(Shares a, Shares b) { BY_LANE(a[i] > b[i] ? a[i] : b[i]); }
 static inline Shares excess(Shares a, Shares b) { return higher(a, b) - b; }
-static inline Shares plus(Shares a, Shares b) { return INT16_MAX - higher(INT16_MAX - a - b, all_shares(0)); }
+static inline Shares plus(Shares a, Shares b) { BY_LANE(a[i] + (b[i] < INT16_MAX - a[i] ? b[i] : INT16_MAX - a[i])); }
 static inline Shares times(Shares a, Shares b) { BY_LANE((a[i] * b[i] + (1 << 14)) >> 15); }
 static inline Shares picked(Shares a, Shares b) { BY_LANE(a[(i & WINDOW) + (b[i] & 15) / 2]); }
 static inline Shares windows(const int16_t *low, const int16_t *high) {
