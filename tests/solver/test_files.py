@@ -119,7 +119,7 @@ Dead King Golf            2                     2026-12-01  09:30  Won
         workbook([["Notes on these deals"]], [["May"], [], ["Deal", "Rules"], [1, "relaxed"], [2.0, "golf-a"]]),
         workbook([["deal", "rules"], [1, "relaxed"]], [["rules", "deal"], ["golf-a", "2"]]),
     ],
-    ids=lambda content: repr(content[:20]),
+    ids=lambda content: "workbook" if isinstance(content, bytes) else repr(content[:20]),
 )
 def test_rows_with_their_own_rules(content):
     assert outline(content) == ["1 golf-c", "2 golf-a"]
@@ -189,7 +189,7 @@ NUMBERS = "".join(f"{number}\n" for number in range(1, 2501))
         (f"[{NUMBERS.replace(chr(10), ',')} 25".encode(), "expected ','"),
         (f"deal\n{NUMBERS}deal,deal\n1,2\n".encode(), "line 2502 has two columns"),
     ],
-    ids=lambda value: repr(value[-12:]),
+    ids=lambda value: value if isinstance(value, str) else "",
 )
 def test_a_late_fault_keeps_the_rows_before_it(content, words):
     shards = []
