@@ -25,7 +25,7 @@ BUDGETS = {
     "deep": Budget(200_000_000, Width(5e-10, 20_000_000, 100_000, 0.2, 0.35), Width(5e-8, 4_000_000, 30_000, 1, 0.19)),
 }
 EFFORTS = (*BUDGETS, "exact")
-_MOST_EXACT_BYTES = 200_000_000  # within a budget
+_MOST_EXACT_BYTES = 170_000_000  # within a budget
 _SECOND_PASS_SHARE = 4  # the cards left are exact too, if that takes no more than a quarter of the budget
 _EXACT_EFFORT_STATES = 2_200_000_000  # the least that its budget counts as
 _MOST_THREADS = 2  # each further one takes a sixth more memory
