@@ -28,7 +28,7 @@ test: .venv/developer .venv/released
 	$(BIN)/pytest --numprocesses 4 --dist worksteal $(ARGS)
 
 test-quick: .venv/developer
-	$(BIN)/pytest -m 'not processes and not soak' --numprocesses auto $(ARGS)
+	$(BIN)/pytest -m 'not processes and not soak' --numprocesses auto --dist worksteal $(ARGS)
 
 lint: .venv/developer
 	$(BIN)/ruff check .
@@ -72,7 +72,7 @@ $(BIN)/uv:
 	@touch $@
 
 .venv/built: setup.py $(KERNELS) .venv/libraries
-	$(BIN)/python -m compileall -q -x '/(tests?|lexers|f2py|pip)/' .venv/lib api cli solver worker & \
+	$(BIN)/python -m compileall -q -x '/(tests?|lexers|f2py|pip|setuptools|Cython)/' .venv/lib api cli solver worker & \
 		$(INSTALL) --no-build-isolation --no-deps --reinstall --editable . && wait
 	@touch $@
 

@@ -10,6 +10,7 @@ from setuptools import Extension, setup
 KERNELS = Path("solver/engines/kernels")
 SCALAR = ["cpu", "dealer", "player"]
 VECTORISED = ["search", "sweep", "expectimax", "corridor"]
+USE_AVX512 = ["search", "sweep"]  # as in kernels/__init__.py
 
 # Keep these flags in step with the run-time checks in cpu.pyx.
 AVX2 = ["-mavx2", "-mbmi", "-mbmi2", "-mfma", "-mpopcnt"]
@@ -56,5 +57,6 @@ variants = [
     variant(kernel, Path(module.sources[0]), instruction_set)
     for kernel, module in zip(VECTORISED, translated, strict=False)
     for instruction_set in INSTRUCTION_SETS
+    if instruction_set != "avx512" or kernel in USE_AVX512
 ]
 setup(ext_modules=variants + translated[len(VECTORISED) :], options={"build_ext": {"parallel": os.cpu_count()}})

@@ -1,12 +1,11 @@
 import queue
 import threading
-from importlib import import_module
 
 import pytest
 from hypothesis import HealthCheck, settings
 
 from caddie.solver.engines import scoring
-from caddie.solver.engines.kernels import cpu
+from caddie.solver.engines.kernels import cpu, load
 from caddie.solver.hints import estimating, exact
 from tests.support.services import Fleet
 
@@ -25,7 +24,7 @@ def pytest_collection_modifyitems(items):
 def kernel(request, monkeypatch):
     """Runs a test on each build of the kernels that this machine can run."""
     for module, name in (scoring, "search"), (scoring, "sweep"), (exact, "expectimax"), (estimating, "corridor"):
-        monkeypatch.setattr(module, name, import_module(f"caddie.solver.engines.kernels.{name}_{request.param}"))
+        monkeypatch.setattr(module, name, load(name, request.param))
     monkeypatch.setattr(scoring, "_per_thread", threading.local())
     monkeypatch.setattr(estimating, "_idle", queue.SimpleQueue())
 

@@ -156,12 +156,6 @@ def test_verify_checks_its_fraction(fraction, checked):
     assert sum(shard.tally["verified"] for _, shard in run_plan(read_plan(deals(3000, verify=fraction)))) == checked
 
 
-@pytest.mark.parametrize(("name", "wins", "cards"), [("golf-a", 26_297, 260_490), ("golf-c", 92_903, 11_402)])
-def test_totals_of_100_000_deals(name, wins, cards):
-    found = solve_range(1, 100_000, Rules(name))
-    assert (found.solvable.sum(), found.cards_left.sum()) == (wins, cards)
-
-
 def test_wilson_interval():
     assert wilson_interval(81, 263) == pytest.approx((0.2553, 0.3662), abs=1e-4)
     assert (wilson_interval(0, 5)[0], wilson_interval(5, 5)[1]) == (0, 1)

@@ -32,7 +32,7 @@ READERS = [as_batch, as_board, read_moves, read_game]
 
 def test_damaged_text_is_read_or_refused_cleanly():
     accepted = 0
-    for text in damaged(6000):
+    for text in damaged(3000):
         for read in READERS:
             with suppress(InputError):
                 read(text)

@@ -16,6 +16,13 @@ def _choose_instruction_set() -> str:
     return wanted
 
 
+def load(kernel: str, instruction_set: str) -> ModuleType:
+    """The kernels behind hints have no wider vectors than AVX2's, so they have no build for AVX-512."""
+    if instruction_set == "avx512" and kernel not in ("search", "sweep"):
+        instruction_set = "avx2"
+    return import_module(f"{__name__}.{kernel}_{instruction_set}")
+
+
 INSTRUCTION_SET = _choose_instruction_set()
 
 if TYPE_CHECKING:
@@ -26,7 +33,7 @@ else:
         """Each is loaded when it is first needed, so that a command starts fast."""
         if kernel not in __all__:
             raise AttributeError(f"module {__name__!r} has no attribute {kernel!r}")
-        return import_module(f"{__name__}.{kernel}_{INSTRUCTION_SET}")
+        return load(kernel, INSTRUCTION_SET)
 
 
 __all__ = ["INSTRUCTION_SET", "corridor", "expectimax", "search", "sweep"]
