@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from itertools import count as count_from
-from itertools import islice, repeat
+from itertools import repeat
 from math import ceil
 from typing import SupportsIndex
 
@@ -34,16 +34,15 @@ def run_plan(plan: Plan, rows: Iterable[RawRow] = (), threads: int | None = None
     threads = _thread_count(threads)
     running: deque[tuple[int, Future[Shard]]] = deque()
     pool = ThreadPoolExecutor(threads)
-    slices = Lookahead(_slices(plan, Lookahead(rows)))
+    unread = Lookahead(rows)
     try:
-        while list(slices.upcoming(1)):
-            start, count, shard_rows = next(slices)
+        for start, count, shard_rows in _slices(plan, unread):
             running.append((start, pool.submit(solve_shard, plan, start, count, shard_rows)))
             if len(running) > 2 * threads:
                 yield running[0][0], running.popleft()[1].result()
         for start, shard in running:
             yield start, shard.result()
-        slices.raise_fault()
+        unread.raise_fault()
     finally:
         pool.shutdown(cancel_futures=True)
 
@@ -51,10 +50,10 @@ def run_plan(plan: Plan, rows: Iterable[RawRow] = (), threads: int | None = None
 def _slices(plan: Plan, rows: Lookahead[RawRow]) -> Iterator[tuple[int, int, list[RawRow]]]:
     size = ceil(_PLAIN_DEALS_PER_SHARD / plan.cost)
     for start in count_from(0, size):
-        taken = list(islice(rows, len(list(rows.upcoming(size)))))
+        taken = rows.take(size)
         count = len(taken) if plan.kind == "deals" else min(size, plan.count - start)
         if count <= 0:
-            return rows.raise_fault()
+            return
         yield start, count, taken
 
 

@@ -150,8 +150,8 @@ class JsonStream:
 
     def _read_more(self) -> bool:
         chunks, size = [], 0
-        while size < MAX_ITEM_SIZE and list(self._chunks.upcoming(1)):
-            chunks.append(next(self._chunks))
+        while size < MAX_ITEM_SIZE and (taken := self._chunks.take(1)):
+            chunks += taken
             size += len(chunks[-1])
         if chunks:
             self._buffer, self._offset = "".join([self._buffer[self._offset :], *chunks]), 0

@@ -35,6 +35,10 @@ class Lookahead(Iterator[Item]):
         except InputError as fault:
             self._fault = fault
 
+    def take(self, most: int) -> list[Item]:
+        """Reads the next items, but stops short of a fault."""
+        return [self._ahead.popleft() for _ in list(self.upcoming(most))]
+
     def raise_fault(self) -> None:
         if self._fault:
             raise self._fault
