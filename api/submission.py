@@ -10,8 +10,8 @@ from flask import request
 from werkzeug.datastructures import FileStorage
 
 from caddie.solver import InputError, Rules, UnreadableError
-from caddie.solver.batch.files import json_rows, peek_text, read_rows
 from caddie.solver.batch.plans import read_plan
+from caddie.solver.files.reading import json_rows, peek_text, read_rows
 from caddie.solver.formats import json_text
 from caddie.solver.formats.text import check_size, read_chunks
 from caddie.worker.spool import Spool

@@ -11,11 +11,12 @@ from pathlib import Path
 from typing import IO, TYPE_CHECKING, Any
 
 from caddie.solver.batch import results
-from caddie.solver.batch.files import folder_rows, planned_rows
+from caddie.solver.batch.inputs import planned_rows
 from caddie.solver.batch.local import Run
 from caddie.solver.batch.plans import Plan
-from caddie.solver.batch.rows import RawRow
 from caddie.solver.errors import printable
+from caddie.solver.files.reading import folder_rows
+from caddie.solver.files.rows import RawRow
 
 from .display import summary_text, table
 from .errors import CommandError

@@ -12,9 +12,9 @@ import pytest
 
 from caddie.api.settings import ApiSettings
 from caddie.solver import read_game, verify
-from caddie.solver.batch.files import read_rows
 from caddie.solver.batch.local import run_plan
 from caddie.solver.batch.plans import Plan
+from caddie.solver.files.reading import read_rows
 from tests.support.data import ROOT, deals
 from tests.support.printed import as_printed, read_printed
 from tests.support.services import need

@@ -11,8 +11,8 @@ from caddie.solver.batch.examples import Examples
 from caddie.solver.batch.lines import pack_json_line
 from caddie.solver.batch.plans import Plan
 from caddie.solver.batch.results import spelled_out
-from caddie.solver.batch.rows import RawRow
 from caddie.solver.batch.shards import Shard
+from caddie.solver.files.rows import RawRow
 
 COMPACT_EXTRAS = frozenset({"solution", "code", "position"})
 

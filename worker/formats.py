@@ -11,7 +11,7 @@ stored as they were written and read by the worker, so that depends on how they 
 import re
 
 from caddie.solver.batch.plans import Plan
-from caddie.solver.batch.rows import RawRow
+from caddie.solver.files.rows import RawRow
 
 FORMATS = (1, 2)  # that this release reads
 

@@ -8,7 +8,7 @@ from itertools import islice
 from math import ceil
 
 from caddie.solver import TooLargeError
-from caddie.solver.batch.rows import RawRow, dearest_score_named, has_solution
+from caddie.solver.files.rows import RawRow, dearest_score_named, has_solution
 
 from .codec import encode_row, pack_rows, unpack_rows
 from .formats import lowest_format

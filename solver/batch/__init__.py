@@ -1,1 +1,1 @@
-"""Many games: plans, files of rows, shards, totals and result files."""
+"""Many games: plans, shards, totals and result files."""

@@ -8,6 +8,7 @@ from ..deals import codes
 from ..engines import scoring
 from ..engines.scoring import Allowance
 from ..errors import DisagreementError
+from ..files.rows import ParsedRow
 from ..game.position import Position
 from ..game.table import Game
 from ..hints.hinting import hint
@@ -15,7 +16,6 @@ from ..questions.rating import rate_record
 from ..questions.solving import replayed_line
 from .lines import pack_line
 from .plans import EXTRAS, Plan
-from .rows import ParsedRow
 
 Columns = dict[str, Any]
 

@@ -8,11 +8,11 @@ from itertools import count as count_from
 from math import ceil
 
 from ..errors import InputError, whole_number, wrong_type
+from ..files.rows import RawRow
 from ..formats.lookahead import Lookahead
 from ..machine import usable_cores
 from .examples import Examples, merged
 from .plans import Plan
-from .rows import RawRow
 from .shards import Shard, solve_shard
 from .tally import Summary, Tally
 

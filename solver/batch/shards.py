@@ -14,6 +14,7 @@ from ..deals.decks import numbered_decks
 from ..engines import records, scoring
 from ..engines.scoring import TOO_HARD, Allowance
 from ..errors import TooHardError
+from ..files.rows import ParsedRow, RawRow, parse_row
 from ..game.rules import Rules
 from ..questions.rating import BANDS, band, model_wins
 from ..questions.solving import replayed_line
@@ -21,7 +22,6 @@ from ..questions.verifying import confirm_scores
 from .examples import Examples, first_at_each_score, first_errors, merged
 from .extras import extra_columns, other_extras, scored_extras
 from .plans import FirstDeal, Plan
-from .rows import ParsedRow, RawRow, parse_row
 from .tally import INVALID, NON_SCORES, UNSCORED, Tally
 
 CUSTOM_GAME = "custom"

@@ -9,8 +9,8 @@ from contextlib import suppress
 import pytest
 
 from caddie.solver import InputError, run_batch
-from caddie.solver.batch.files import read_rows
-from caddie.solver.batch.rows import RawRow, parse_row
+from caddie.solver.files.reading import read_rows
+from caddie.solver.files.rows import RawRow, parse_row
 from caddie.solver.game.rules import DEFAULT_RULES
 from caddie.worker.formats import FORMATS, lowest_format
 from caddie.worker.ledger import job_key

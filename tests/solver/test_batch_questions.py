@@ -8,7 +8,7 @@ from itertools import combinations
 import pytest
 
 from caddie.solver import InputError, Rules, hint, rate, read_game, run_batch, solve, solve_range, verify
-from caddie.solver.batch.files import planned_rows
+from caddie.solver.batch.inputs import planned_rows
 from caddie.solver.batch.plans import Plan
 from caddie.solver.engines import records
 from caddie.solver.questions.rating import BANDS, band, model_wins

@@ -7,10 +7,10 @@ import json
 import pytest
 
 from caddie.solver import InputError, read_game, solve
-from caddie.solver.batch.files import read_rows
 from caddie.solver.batch.local import run_plan
 from caddie.solver.batch.plans import Plan
-from caddie.solver.batch.rows import parse_row
+from caddie.solver.files.reading import read_rows
+from caddie.solver.files.rows import parse_row
 from caddie.solver.formats import workbooks
 from caddie.solver.formats.board import write_board
 from caddie.solver.formats.text import read_text

@@ -8,8 +8,8 @@ from contextlib import suppress
 import pytest
 
 from caddie.solver import InputError, Position, read_game
-from caddie.solver.batch.files import read_rows
-from caddie.solver.batch.rows import parse_row
+from caddie.solver.files.reading import read_rows
+from caddie.solver.files.rows import parse_row
 from caddie.solver.formats.moves import read_moves
 from caddie.solver.game.layouts import GOLF
 from caddie.solver.game.rules import DEFAULT_RULES

@@ -8,10 +8,10 @@ from hypothesis import given, settings
 
 from caddie.solver import Game, InputError, Layout, Position, Rules, hint, read_game, run_batch, solve, verify
 from caddie.solver.batch import results
-from caddie.solver.batch.files import read_rows
 from caddie.solver.batch.local import run_plan
 from caddie.solver.batch.plans import read_plan
 from caddie.solver.deals import codes
+from caddie.solver.files.reading import read_rows
 from caddie.solver.formats.board import write_board
 from caddie.solver.formats.moves import write_moves
 from caddie.solver.formats.position_json import write_solvitaire

@@ -2,9 +2,8 @@
 
 import re
 from collections.abc import Iterator, Mapping
-from contextlib import suppress
 from functools import partial
-from itertools import chain, islice, pairwise, starmap, takewhile
+from itertools import chain, islice, starmap, takewhile
 from pathlib import Path
 from typing import IO, Any
 
@@ -13,16 +12,14 @@ from ..formats.board import rule_fields
 from ..formats.board_lines import Kind, classify
 from ..formats.json_text import JsonStream
 from ..formats.lookahead import Lookahead
-from ..formats.text import MAX_ITEM_SIZE, read_chunks, read_text, read_texts, split_lines, tidy_chunks
+from ..formats.text import MAX_ITEM_SIZE, read_text, read_texts, split_lines, tidy_chunks
 from ..game.rules import DEFAULT_RULES, RULE_NAMES, Rules, as_choice
 from .boards import board_rows
 from .deck_lines import deck_rows
 from .lists import NoDealsError, bare, is_deal_name, list_rows
-from .plans import Plan
-from .rows import MAY_NAME_A_SOLUTION, RawRow, has_solution
+from .rows import RawRow
 from .sheets import find_header, sheet_rows
 
-_PIPED_ROWS_AHEAD = 200
 _SAMPLE_LINES = 200
 _SAMPLE_SIZE = 2**20
 _HEAD_SIZE = 16 * 1024
@@ -53,32 +50,6 @@ def read_rows(file: IO[bytes], limit: float = float("inf"), rules: Rules = DEFAU
         yield from chain(first, rows)
     if not has_rows:
         raise refusals[0] if refusals else UnreadableError("no_deals", "The file holds no deals.")
-
-
-def planned_rows(plan: Plan, file: IO[bytes]) -> tuple[Plan, Iterator[RawRow]]:
-    """A file's rows, and the plan with `replay` if any has a solution. The results' header needs to know first."""
-    if "replay" in plan.include:
-        return plan, read_rows(file, rules=plan.rules)
-    if file.seekable():
-        replays = _holds_solutions(file, plan.rules)
-        return plan.with_replay() if replays else plan, read_rows(file, rules=plan.rules)
-    rows = Lookahead(read_rows(file, rules=plan.rules))
-    if any(map(has_solution, rows.upcoming(_PIPED_ROWS_AHEAD))):
-        return plan.with_replay(), rows
-    late = f"This row has a solution, and the first {_PIPED_ROWS_AHEAD} of the pipe had none. Add --include replay."
-    return plan, (RawRow(row.line, "error", late, row.id) if has_solution(row) else row for row in rows)
-
-
-def _holds_solutions(file: IO[bytes], rules: Rules) -> bool:
-    """Searching the text is far quicker than cutting it into rows, and settles nearly every file."""
-    start, found = file.tell(), False
-    with suppress(InputError):  # it is raised again in its turn, after the rows before it
-        chunks = chain([""], read_chunks(file))
-        if any(MAY_NAME_A_SOLUTION.search(before[-16:] + chunk) for before, chunk in pairwise(chunks)):
-            file.seek(start)
-            found = any(map(has_solution, read_rows(file, rules=rules)))
-    file.seek(start)
-    return found
 
 
 def peek_text(chunks: Iterator[str]) -> tuple[str, Iterator[str]]:
