@@ -8,7 +8,7 @@ from urllib.parse import urlsplit
 import structlog
 from flask import g, request
 
-from caddie.worker.desk import Owner
+from caddie.worker.job_store import Owner
 
 from . import proxies
 from .errors import ProblemError

@@ -2,7 +2,7 @@
 
 from flask import current_app
 
-from caddie.worker.desk import Desk
+from caddie.worker.job_store import JobStore
 from caddie.worker.ledger import Ledger
 
 from .access import Access
@@ -21,7 +21,7 @@ class Context:
         self.ledger = Ledger(settings.redis_address) if settings.redis_url else None
 
     @property
-    def desk(self) -> Desk:
+    def store(self) -> JobStore:
         if self.ledger is None:
             raise ProblemError(
                 503,
@@ -30,7 +30,7 @@ class Context:
                 "`caddie serve` again, or set CADDIE_REDIS_URL. `caddie batch` needs neither.",
                 retry_after=60,
             )
-        return Desk(self.ledger, self.settings)
+        return JobStore(self.ledger, self.settings)
 
 
 def context() -> Context:

@@ -22,7 +22,7 @@ from caddie.solver.formats.text import read_text
 from caddie.solver.game.layouts import MOST_DECKS, MOST_JOKERS, MOST_SLOTS, MOST_STOCK
 from caddie.solver.game.rules import DRAW_RULES, OPENINGS, RULE_NAMES
 from caddie.solver.questions.rating import BANDS
-from caddie.worker.desk import JOB_ID
+from caddie.worker.job_store import JOB_ID
 
 _CLOSED = ConfigDict(extra="forbid", use_attribute_docstrings=True)
 

@@ -14,7 +14,7 @@ from .game.cards import Card
 from .game.layouts import Layout
 from .game.position import Move, Position
 from .game.rules import Rules
-from .game.table import Game
+from .game.state import Game
 from .questions.peeking import Peek, PeekOption, peek
 from .questions.rating import Rating, rate
 from .questions.reviewing import Review, review

@@ -85,13 +85,13 @@ def submit() -> tuple[JobJson, int, dict[str, str]]:
     The body may also be a file of deals, bare or as a multipart upload, with the options in the query:
     `curl -F file=@deals.csv 'http://127.0.0.1:8000/v1/jobs?include=solution'`
     """
-    desk, gates = context().desk, context().gates
+    store, gates = context().store, context().gates
     is_small = (request.content_length or _SMALL_BODY) < _SMALL_BODY
     with gates.jobs if is_small else gates.uploads, closing(Spool()) as spool:
-        desk.ledger.check_writable()  # before the upload, not after it
+        store.ledger.check_writable()  # before the upload, not after it
         asked = read_submission(spool, context().settings)
         plan, keep = read_plan(vars(asked)), asked.keep or "rows"
-        job = desk.submit(g.caller.owner, plan, keep, spool, request.headers.get("Idempotency-Key"))
+        job = store.submit(g.caller.owner, plan, keep, spool, request.headers.get("Idempotency-Key"))
     structlog.contextvars.bind_contextvars(job_id=job.id)
     return job.to_json(), 202, {"Location": f"/v1/jobs/{job.id}"}
 
@@ -101,7 +101,7 @@ def jobs() -> Json:
     """Lists jobs, newest first. An admin key sees every key's."""
     asked = read_query(PageQuery)
     with context().gates.jobs:
-        page, cursor = context().desk.page(g.caller.owner, asked.limit, asked.cursor)
+        page, cursor = context().store.page(g.caller.owner, asked.limit, asked.cursor)
     return {"jobs": [job.to_json() for job in page], "next_cursor": cursor}
 
 
@@ -109,18 +109,18 @@ def jobs() -> Json:
 def job(job_id: str) -> JobJson:
     """A job's state, progress and summary so far."""
     with context().gates.jobs:
-        return context().desk.get(g.caller.owner, job_id).to_json()
+        return context().store.get(g.caller.owner, job_id).to_json()
 
 
 @route("GET", "/v1/jobs/{job_id}/results", scope="all", query=ResultsQuery, errors=(409,), extra=_RESULTS_EXTRA)
 def results(job_id: str) -> Response:
     """Streams the unbroken run of finished rows, in input order."""
-    asked, desk = read_query(ResultsQuery), context().desk
+    asked, store = read_query(ResultsQuery), context().store
     with ExitStack() as stack:
         stack.enter_context(context().gates.downloads)
-        found = desk.get(g.caller.owner, job_id)
+        found = store.get(g.caller.owner, job_id)
         response = Response(
-            _logged(desk.results(found, asked.format, asked.offset)), mimetype=_MEDIA_TYPES[asked.format]
+            _logged(store.results(found, asked.format, asked.offset)), mimetype=_MEDIA_TYPES[asked.format]
         )
         response.headers[COMPLETE_HEADER] = str(found.state == "done").lower()
         response.headers[ROWS_HEADER] = str(max(found.ready_rows - asked.offset, 0))
@@ -148,7 +148,7 @@ def _logged(pieces: Iterator[bytes]) -> Iterator[bytes]:
 
 def _change(job_id: str, action: str) -> None:
     with context().gates.jobs:
-        context().desk.change(g.caller.owner, job_id, action)
+        context().store.change(g.caller.owner, job_id, action)
 
 
 @route("POST", "/v1/jobs/{job_id}/cancel", scope="all", reply=replies.JOB, errors=(409,))
@@ -176,11 +176,11 @@ def delete(job_id: str) -> Response:
 def status() -> Json:
     """Workers, queue and throughput."""
     with context().gates.jobs:
-        return dict(to_json(replies.Status(__version__, INSTRUCTION_SET, read_fleet(context().desk.ledger))))
+        return dict(to_json(replies.Status(__version__, INSTRUCTION_SET, read_fleet(context().store.ledger))))
 
 
 @route("GET", "/v1/workers", scope="all", reply=replies.WORKERS)
 def workers() -> Json:
     """Each live worker, and how fast it is."""
     with context().gates.jobs:
-        return {"workers": to_json(read_workers(context().desk.ledger))}
+        return {"workers": to_json(read_workers(context().store.ledger))}

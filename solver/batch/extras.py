@@ -10,7 +10,7 @@ from ..engines.scoring import Allowance
 from ..errors import DisagreementError
 from ..files.rows import ParsedRow
 from ..game.position import Position
-from ..game.table import Game
+from ..game.state import Game
 from ..hints.hinting import hint
 from ..questions.rating import rate_record
 from ..questions.solving import replayed_line

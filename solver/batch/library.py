@@ -16,7 +16,7 @@ from ..errors import InputError, whole_number, wrong_type
 from ..files.rows import ParsedRow, RawRow, has_solution
 from ..game.position import Move, Position
 from ..game.rules import DEFAULT_RULES, Rules, as_rules, choose
-from ..game.table import Game
+from ..game.state import Game
 from .local import PLAIN_DEALS_PER_SHARD, Run, run_plan, thread_count
 from .plans import read_plan
 from .results import json_rows

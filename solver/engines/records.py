@@ -8,7 +8,7 @@ from ..game.cards import FACE_DOWN, JOKER
 from ..game.layouts import GOLF, Layout
 from ..game.position import Position
 from ..game.rules import Rules
-from ..game.table import stock_order_required
+from ..game.state import stock_order_required
 from .kernels import dealer
 
 # Golf's own record, which the tuned kernels take. Any columns that fit are padded to it.

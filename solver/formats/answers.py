@@ -5,7 +5,7 @@ from typing import Any
 
 from ..deals import codes
 from ..game.position import Move, Position
-from ..game.table import Game
+from ..game.state import Game
 from .board import write_board
 
 

@@ -10,7 +10,7 @@ from ..deals.numbers import refuse_rounded_json_number
 from ..errors import InputError, TooLargeError, UnreadableError, blaming, quote
 from ..game.position import Move, Position
 from ..game.rules import DEFAULT_RULES, RULE_FIELDS, Rules, override_rules
-from ..game.table import Game
+from ..game.state import Game
 from . import json_text
 from .board import check_whole, read_board, refuse_bare_deck
 from .board_lines import classify

@@ -10,7 +10,7 @@ from ..game.cards import RANKS, UNSEEN, Card
 from ..game.layouts import MOST_STOCK, Layout
 from ..game.position import Position
 from ..game.shapes import check_given_shape, check_slot_count
-from ..game.table import stock_order_required
+from ..game.state import stock_order_required
 from .cards import SUITED_SPELLINGS, check_numbered_suits, read_card, read_table_card, read_visible_card, stray_count
 
 POSITION_FIELDS = ("columns", "slots", "waste", "stock")

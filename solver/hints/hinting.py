@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 from ..game.position import Move, Position
 from ..game.rules import Rules, choose
-from ..game.table import Game, GameStatus, Table, require_game
+from ..game.state import Game, GameState, GameStatus, require_game
 from .reasons import explain
 from .valuing import EFFORTS, value_moves, win_chances
 from .view import Progress, Values, View
@@ -42,7 +42,7 @@ def hint(game: Game, effort: str = "normal", *, progress: Progress | None = None
 
 def hint_from(game: Game, values: Values) -> Hint:
     """`values` may have been worked out for any game with the same view."""
-    table = Table(game.position, game.rules)
+    table = GameState(game.position, game.rules)
     options = _best_first(
         [
             Option(move, chance, cards, explain(game.position, game.rules, move))
@@ -57,7 +57,7 @@ def chance_given_up(position: Position, rules: Rules, move: Move) -> tuple[float
 
     These are the chances of a `normal` hint, so that following one is never a mistake.
     """
-    moves = Table(position, rules).legal_moves()
+    moves = GameState(position, rules).legal_moves()
     if len(moves) == 1:
         return 0.0, True
     chances, is_exact = win_chances(View.of(position, rules), "normal")

@@ -5,7 +5,7 @@ from ..engines.kernels import general
 from ..game.cards import FACE_DOWN, Card
 from ..game.position import Move, Position
 from ..game.rules import Rules
-from ..game.table import Table
+from ..game.state import GameState
 from .view import unseen_cards
 
 _RUN_STATES = 2000  # past these, a run is told as "at least" so long
@@ -15,7 +15,7 @@ def explain(position: Position, rules: Rules, move: Move) -> str:
     seen = position.as_seen()
     if move.place is None:
         return _explain_draw(seen, rules)
-    table = Table(seen, rules)
+    table = GameState(seen, rules)
     before = table.exposed()
     table.make(move)
     if not table.cards_left:
@@ -40,7 +40,7 @@ def _effect(uncovered: list[Card], rules: Rules) -> str:
     return "empties its column" if rules.table.columns else "uncovers nothing"
 
 
-def _longest_run(table: Table) -> tuple[int, bool]:
+def _longest_run(table: GameState) -> tuple[int, bool]:
     """With the card just played, among known cards. With no stock, the best result is the end of the longest run."""
     frame, hidden = records.frame_of(table.layout), 0
     if table.layout.face_down:
@@ -60,7 +60,7 @@ def _longest_run(table: Table) -> tuple[int, bool]:
 
 
 def _explain_draw(position: Position, rules: Rules) -> str:
-    table, unseen = Table(position, rules), unseen_cards(position)
+    table, unseen = GameState(position, rules), unseen_cards(position)
     exposed = {card.rank for card in table.exposed().values()}
     openers = [top for top in unseen if any(rules.fits(rank, top) for rank in exposed)]
     odds = f"{sum(unseen[rank] for rank in openers)} of {sum(unseen.values())} unseen cards"

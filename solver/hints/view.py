@@ -11,7 +11,7 @@ from ..engines.records import COLUMNS, DEPTH, STOCK_MOVE
 from ..game.cards import FACE_DOWN, JOKER, RANKS, SUITS
 from ..game.position import Position
 from ..game.rules import Rules
-from ..game.table import Table
+from ..game.state import GameState
 
 Progress = Callable[[float], object]  # called with the share of a long computation that is done
 
@@ -44,7 +44,7 @@ class View:
 
     @classmethod
     def of(cls, position: Position, rules: Rules) -> "View":
-        moves, places = Table(position, rules).legal_moves(), records.frame_of(rules.table).places
+        moves, places = GameState(position, rules).legal_moves(), records.frame_of(rules.table).places
         seen = position.as_seen() if rules.table.face_down else position
         return cls(
             rules,

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from ..engines.records import to_record
 from ..engines.scoring import position_scores, unpack_score
 from ..game.position import Move
-from ..game.table import Game, GameStatus, Table, require_game
+from ..game.state import Game, GameState, GameStatus, require_game
 from ..hints.reasons import explain
 
 
@@ -37,4 +37,4 @@ def peek(game: Game) -> Peek:
         PeekOption(move, *unpack_score(score), explain(position, rules, move))
         for score, move in sorted(zip(scores, moves, strict=True), key=lambda pair: pair[0])
     )
-    return Peek(Table(position, rules).status(), options[0].move if options else None, options)
+    return Peek(GameState(position, rules).status(), options[0].move if options else None, options)

@@ -9,7 +9,7 @@ from ..engines import records, scoring
 from ..engines.kernels import player
 from ..engines.scoring import Allowance, unpack_score
 from ..game.rules import Rules
-from ..game.table import Game, require_game
+from ..game.state import Game, require_game
 
 RATING_VERSION = 1
 GAMES = 1000

@@ -8,7 +8,7 @@ from ..engines.records import to_record
 from ..engines.scoring import Allowance, position_scores, unpack_score
 from ..game.position import Move, Position
 from ..game.rules import Rules
-from ..game.table import Game, Table, require_game
+from ..game.state import Game, GameState, require_game
 from .solving import Result
 
 MISTAKE_THRESHOLD = 0.05  # of win chance
@@ -45,7 +45,7 @@ def review(game: Game, *, fair: bool = False) -> Review:
     require_game(game)
     to_record(game.position, game.rules)  # draws name their cards, so only the undrawn ones can be unknown
     drawn = tuple(move.card for move in game.moves if move.action == "draw")
-    table = Table(replace(game.start, stock=drawn + game.position.stock), game.rules)
+    table = GameState(replace(game.start, stock=drawn + game.position.stock), game.rules)
     _turn_up_played_cards(table, game.moves)
     positions = [table.position()]
     for move in game.moves:
@@ -63,7 +63,7 @@ def review(game: Game, *, fair: bool = False) -> Review:
     return Review(tuple(steps), losing_move, None if losing_move is None else len(steps) - losing_move)
 
 
-def _turn_up_played_cards(table: Table, moves: tuple[Move, ...]) -> None:
+def _turn_up_played_cards(table: GameState, moves: tuple[Move, ...]) -> None:
     heights = list(map(len, table.piles))
     for move in moves:
         if move.place is not None and move.card:

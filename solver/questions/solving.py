@@ -9,7 +9,7 @@ from ..errors import DisagreementError, IllegalMoveError
 from ..game.cards import Card
 from ..game.position import Move, Position, play
 from ..game.rules import Rules
-from ..game.table import Game, Table, require_game
+from ..game.state import Game, GameState, require_game
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,7 +35,7 @@ class Line(NamedTuple):
 
 def replayed_line(position: Position, record: bytes, rules: Rules, score: int | None, allowance: Allowance) -> Line:
     """The search's line to `score`, replayed by the rules. None stands for a win with any stock left."""
-    table, places = Table(position, rules), scoring.best_line(record, rules, score, allowance)
+    table, places = GameState(position, rules), scoring.best_line(record, rules, score, allowance)
     try:
         cards = table.follow(places, records.STOCK_MOVE)
     except IllegalMoveError as error:

@@ -11,7 +11,7 @@ from ..formats.moves import read_moves
 from ..game.cards import FACE_DOWN
 from ..game.position import Move
 from ..game.rules import Rules
-from ..game.table import Game, GameStatus, Table, require_game
+from ..game.state import Game, GameState, GameStatus, require_game
 from .solving import best_line, solve
 
 
@@ -44,7 +44,7 @@ class Proof:
 
 def replay(game: Game, solution: object) -> Replay:
     """Plays a solution, in any form that `moves` takes, from the game's current position."""
-    table = Table(game.position, game.rules)
+    table = GameState(game.position, game.rules)
     illegal, actions = None, []
     with blaming("solution"):
         for index, move in enumerate(read_moves(solution, game.rules.table)):

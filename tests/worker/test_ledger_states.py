@@ -13,8 +13,8 @@ from caddie.solver.batch.plans import read_plan
 from caddie.solver.batch.shards import solve_shard
 from caddie.worker import limits
 from caddie.worker.broker import QUEUES
-from caddie.worker.desk import Desk, Owner
 from caddie.worker.fleet import read_fleet
+from caddie.worker.job_store import JobStore, Owner
 from caddie.worker.ledger import Claim, Ledger
 from caddie.worker.settings import Settings
 from caddie.worker.spool import Spool
@@ -25,9 +25,9 @@ any_one = st.integers(0, 99)
 
 
 class Machine(RuleBasedStateMachine):
-    def __init__(self, desk):
+    def __init__(self, store):
         super().__init__()
-        self.desk, self.ledger, self.redis = desk, desk.ledger, desk.ledger.redis
+        self.store, self.ledger, self.redis = store, store.ledger, store.ledger.redis
         self.redis.flushdb()
         self.jobs, self.leases, self.tokens, self.faults = [], [], map(str, count()), 0
 
@@ -39,18 +39,18 @@ class Machine(RuleBasedStateMachine):
     @rule(size=st.integers(1, 14))
     def submit(self, size):
         with closing(Spool()) as spool:
-            self.jobs.append(self.desk.submit(OWNER, read_plan(deals(size)), "rows", spool, None).id)
+            self.jobs.append(self.store.submit(OWNER, read_plan(deals(size)), "rows", spool, None).id)
 
     @precondition(lambda self: self.jobs)
     @rule(job=any_one, actions=st.sampled_from([["cancel"], ["resume"], ["cancel", "resume"]]))
     def change(self, job, actions):
         job = self.jobs[job % len(self.jobs)]
         for action in actions:
-            was_cancelled = self.desk.get(OWNER, job).state == "cancelled"
-            self.desk.change(OWNER, job, action)
+            was_cancelled = self.store.get(OWNER, job).state == "cancelled"
+            self.store.change(OWNER, job, action)
             if was_cancelled and action == "resume":
                 sent = [index for owner, index in self.waiting() if owner == job]
-                assert sent == sorted(self.desk.get(OWNER, job).open_shards)
+                assert sent == sorted(self.store.get(OWNER, job).open_shards)
 
     @rule()
     def take(self):
@@ -106,15 +106,15 @@ class Machine(RuleBasedStateMachine):
 
     def teardown(self):
         for job in self.jobs:
-            self.desk.change(OWNER, job, "resume")
+            self.store.change(OWNER, job, "resume")
         for _ in range(50):
-            if all(self.desk.get(OWNER, job).state == "done" for job in self.jobs):
+            if all(self.store.get(OWNER, job).state == "done" for job in self.jobs):
                 break
             self.patrol()
             while self.waiting() or self.leases:
                 self.commit(0) if self.leases else self.take()
-        for job in (self.desk.get(OWNER, each) for each in self.jobs):
-            assert len(b"".join(self.desk.results(job, "ndjson", 0)).splitlines()) == job.number("total")
+        for job in (self.store.get(OWNER, each) for each in self.jobs):
+            assert len(b"".join(self.store.results(job, "ndjson", 0)).splitlines()) == job.number("total")
         self.no_fault_no_resend()
         self.each_deal_counts_once()
 
@@ -123,5 +123,5 @@ def test_any_order_of_events(fleet, monkeypatch):
     monkeypatch.setattr(limits, "LOST_MESSAGE_SECONDS", 0)  # the least patience shows the most false alarms
     monkeypatch.setattr(limits, "LEASE_SECONDS", 3600)
     fleet.start_redis()
-    desk = Desk(Ledger(fleet.redis_url), Settings(max_shard_deals=1))
-    run_state_machine_as_test(lambda: Machine(desk), settings=settings(max_examples=60, stateful_step_count=40))
+    store = JobStore(Ledger(fleet.redis_url), Settings(max_shard_deals=1))
+    run_state_machine_as_test(lambda: Machine(store), settings=settings(max_examples=60, stateful_step_count=40))

@@ -35,7 +35,7 @@ def _fitting_pairs(rules: Rules) -> frozenset[tuple[int, int]]:
     return frozenset((rank, top) for rank in ranks for top in ranks if rules.fits(rank, top))
 
 
-class Table:
+class GameState:
     """A game in play."""
 
     def __init__(self, position: Position, rules: Rules) -> None:
@@ -212,7 +212,7 @@ class Game:
                 "opening",
             )
         if made:
-            table = Table(start, rules)
+            table = GameState(start, rules)
             with blaming("moves"):
                 made = table.make_all(made)
             position = table.position()
@@ -220,7 +220,7 @@ class Game:
             object.__setattr__(self, name, value)
 
     def legal_moves(self) -> list[Move]:
-        return Table(self.position, self.rules).legal_moves()
+        return GameState(self.position, self.rules).legal_moves()
 
     def after(self, *moves: Move) -> "Game":
         return Game(self.start, self.rules, self.moves + moves)

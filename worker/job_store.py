@@ -68,7 +68,7 @@ class Owner:
     is_admin: bool = False
 
 
-class Desk:
+class JobStore:
     def __init__(self, ledger: Ledger, settings: Settings) -> None:
         self.ledger = ledger
         self._settings = settings
