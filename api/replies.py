@@ -6,7 +6,7 @@ from typing import Any, Literal, NotRequired, TypedDict
 from caddie import solver
 from caddie.solver import Rules
 from caddie.solver.formats.answers import Description
-from caddie.solver.game.rules import Variant
+from caddie.solver.game.catalogue import Variant
 from caddie.worker import job
 from caddie.worker.fleet import Fleet, Worker
 

@@ -19,8 +19,8 @@ from caddie.solver.batch.plans import EXTRAS, GOALS, HINT_COSTS, MAX_DEALS, MAX_
 from caddie.solver.errors import quote
 from caddie.solver.formats import json_text
 from caddie.solver.formats.text import read_text
+from caddie.solver.game.catalogue import DRAW_RULES, OPENINGS, RULE_NAMES
 from caddie.solver.game.layouts import MOST_DECKS, MOST_JOKERS, MOST_SLOTS, MOST_STOCK
-from caddie.solver.game.rules import DRAW_RULES, OPENINGS, RULE_NAMES
 from caddie.solver.questions.rating import BANDS
 from caddie.worker.job_store import JOB_ID
 

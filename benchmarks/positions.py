@@ -12,7 +12,7 @@ from itertools import product
 from pathlib import Path
 
 from caddie.solver import Game, Position, Rules, hint, read_game
-from caddie.solver.game.rules import DRAW_RULES, GOLF_RULES
+from caddie.solver.game.catalogue import DRAW_RULES, GOLF_RULES
 from caddie.solver.hints import exact
 from caddie.solver.hints.view import View
 

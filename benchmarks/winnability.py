@@ -15,7 +15,7 @@ from pathlib import Path
 from statistics import fmean, median, stdev
 
 from caddie.solver import Rules, read_game
-from caddie.solver.game.rules import GOLF_RULES
+from caddie.solver.game.catalogue import GOLF_RULES
 from caddie.solver.hints.valuing import win_chances
 from caddie.solver.hints.view import View
 

@@ -1,7 +1,7 @@
 """What the solver raises, and the checks and quoting that its messages share."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from numbers import Integral
 
@@ -62,6 +62,12 @@ def quote(value: object) -> str:
         return "a number of over 40 digits"
     text = repr(value)
     return text if len(text) <= 60 else f"{text[:57]}..."
+
+
+def listed(names: Iterable[str], joined_by: str = "or") -> str:
+    """As in "fast, normal or deep"."""
+    *others, last = names
+    return f"{', '.join(others)} {joined_by} {last}" if others else last
 
 
 def printable(text: str) -> str:

@@ -7,10 +7,9 @@ import flask_swagger_ui  # type: ignore[import-untyped]
 from flask import Blueprint, Response, current_app, render_template
 
 from caddie.solver.batch.plans import HINT_COSTS
-from caddie.solver.deals.codes import code_prefix
+from caddie.solver.game.catalogue import DRAW_RULES, OPENINGS, RULE_SETS
 from caddie.solver.game.layouts import GOLF
-from caddie.solver.game.rules import DRAW_RULES, OPENINGS, RULE_SETS
-from caddie.solver.questions.rating import BANDS, THRESHOLDS
+from caddie.solver.questions.rating import BANDS
 
 from .. import openapi
 from ..context import context
@@ -24,14 +23,14 @@ viewer = Blueprint("viewer", __name__, str(files(flask_swagger_ui) / "dist"), "/
 _GAMES = {
     "rules": {
         name: {
-            "title": f"Golf · {game.title}" if game.layout == GOLF else game.title,
+            "title": game.title if game.title == game.family else f"{game.family} · {game.title}",
             "wraps": game.wraps,
             "deadKing": game.dead_king,
             "layout": game.layout.to_json(),
             "opening": game.opening,
             "opensOnAceOfSpades": game.opens_on_ace_of_spades,
-            "codePrefix": code_prefix(game.layout),
-            "isGraded": (name, "any-time") in THRESHOLDS,
+            "codePrefix": game.code_prefix,
+            "isGraded": bool(game.bands),
             "isGolf": game.layout == GOLF,
             "isDefault": game.default,
         }

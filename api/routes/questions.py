@@ -8,7 +8,7 @@ from caddie.solver.deals.decks import read_deal
 from caddie.solver.engines.records import frame_of
 from caddie.solver.formats.answers import describe, reply, to_json
 from caddie.solver.formats.games import read_json_game
-from caddie.solver.game.rules import DRAW_RULES, OPENINGS, RULE_SETS
+from caddie.solver.game.catalogue import DRAW_RULES, OPENINGS, RULE_SETS
 from caddie.solver.hints.hinting import hint_from
 from caddie.solver.hints.valuing import BUDGETS, value_moves
 from caddie.solver.hints.view import Values, View

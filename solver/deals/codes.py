@@ -15,7 +15,8 @@ from math import factorial
 
 from ..errors import InputError, quote
 from ..game.cards import FACE_DOWN, SUITS, Card
-from ..game.layouts import ALL_IN_A_ROW, BLACK_HOLE, GOLF, TRIPEAKS, Layout
+from ..game.catalogue import NAMED_LAYOUTS
+from ..game.layouts import Layout
 from ..game.position import Position
 from ..game.shapes import other_game
 from .packs import INDICES, unshuffled
@@ -23,12 +24,7 @@ from .packs import INDICES, unshuffled
 _ALPHABET = string.digits + string.ascii_uppercase + string.ascii_lowercase
 _VALUES = {digit: value for value, digit in enumerate(_ALPHABET)}
 _CHECK_PRIME = 14_776_331
-_NAMED_PREFIXES = {
-    GOLF: "golf1-",
-    TRIPEAKS: "golf2-tripeaks-",
-    BLACK_HOLE: "golf2-blackhole-",
-    ALL_IN_A_ROW: "golf2-allinarow-",
-}
+_NAMED_PREFIXES = {layout: game.code_prefix for layout, game in NAMED_LAYOUTS.items()}
 
 
 def is_code(text: str) -> bool:

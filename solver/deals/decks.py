@@ -1,8 +1,9 @@
 """From a deal's name to its deck, and from a deck to the cards as they lie."""
 
 from ..game.cards import DECK, Card
+from ..game.catalogue import RULE_SETS
 from ..game.position import Position
-from ..game.rules import RULE_SETS, Rules
+from ..game.rules import Rules
 from . import codes
 from .numbers import DealNumber, read_deal_number
 from .packs import PACK_CARDS, unshuffled

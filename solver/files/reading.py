@@ -13,7 +13,8 @@ from ..formats.board_lines import Kind, classify
 from ..formats.json_text import JsonStream
 from ..formats.lookahead import Lookahead
 from ..formats.text import MAX_ITEM_SIZE, read_text, read_texts, split_lines, tidy_chunks
-from ..game.rules import DEFAULT_RULES, RULE_NAMES, Rules, as_choice
+from ..game.catalogue import RULE_NAMES
+from ..game.rules import DEFAULT_RULES, Rules, as_choice
 from .boards import board_rows
 from .deck_lines import deck_rows
 from .lists import NoDealsError, bare, is_deal_name, list_rows

@@ -8,7 +8,8 @@ from typing import NamedTuple
 from ..errors import quote
 from ..formats.board_lines import USUAL_RULES
 from ..formats.lookahead import Lookahead
-from ..game.rules import DRAW_RULES, RULE_NAMES, as_choice
+from ..game.catalogue import DRAW_RULES, RULE_NAMES
+from ..game.rules import as_choice
 from .cells import DELIMITERS, PYSOLFC_LOG, cell_rows, split_cells
 from .footers import Footers
 from .headings import KNOWN_COLUMNS, SOURCE_COLUMNS, Columns, column_name, is_familiar, sources

@@ -8,7 +8,8 @@ from typing import Any
 
 from ..errors import InputError, TooLargeError, blaming, quote
 from ..game.cards import ACE, DECK, KING, UNSEEN, Card
-from ..game.layouts import GOLF, TRIPEAKS, Layout
+from ..game.catalogue import TRIPEAKS
+from ..game.layouts import GOLF, Layout
 from ..game.position import Position
 from ..game.rules import DEFAULT_RULES, Rules, override_rules
 from ..game.shapes import check_given_shape, check_shape, other_game

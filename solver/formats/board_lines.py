@@ -5,7 +5,8 @@ from enum import IntEnum, auto
 from typing import NamedTuple
 
 from ..game.cards import UNSEEN
-from ..game.rules import DRAW_RULES, RULE_NAMES, as_choice
+from ..game.catalogue import DRAW_RULES, RULE_NAMES
+from ..game.rules import as_choice
 from .cards import SUITED_SPELLINGS, look_up_card
 
 

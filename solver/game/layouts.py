@@ -147,12 +147,6 @@ class Layout:
 
 
 GOLF = Layout(columns=7, rows=5)
-BLACK_HOLE = Layout(columns=17, rows=3, stock=0)
-ALL_IN_A_ROW = Layout(columns=13, rows=4)
-_FIRST_COVERS = (3, 5, 7, 9, 10, 12, 13, 15, 16, *range(18, 27))  # each card of the peaks lies under this and the next
-TRIPEAKS = Layout(
-    covered_by=tuple((first, first + 1) for first in _FIRST_COVERS) + ((),) * 10, face_down=tuple(range(18))
-)
 
 
 def layout_from_json(value: Mapping[str, Any]) -> Layout:

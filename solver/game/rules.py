@@ -1,127 +1,18 @@
-"""The rule sets, and who plays them."""
+"""The rules of one game, and how a request names them."""
 
 import json
 import re
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from functools import lru_cache
-from typing import Annotated, NotRequired, TypedDict, TypeVar
+from typing import Annotated, NotRequired, TypedDict
 
 from ..errors import InputError, quote, wrong_type
 from .cards import ACE, JOKER, KING
-from .layouts import ALL_IN_A_ROW, BLACK_HOLE, GOLF, TRIPEAKS, Layout, LayoutJson, invalid_layout, layout_from_json
+from .catalogue import DRAW_RULES, OPENINGS, RULE_NAMES, RULE_SETS, RuleSet
+from .layouts import Layout, LayoutJson, invalid_layout, layout_from_json
 
 RULE_FIELDS = ("rules", "draw_rule", "opening", "layout")
-
-_INTERNAL = {"internal": True}  # not in /v1/rules
-
-
-@dataclass(frozen=True, slots=True)
-class Variant:
-    name: str
-    title: str
-    description: str
-    played_by: tuple[str, ...]
-    aliases: tuple[str, ...] = ()
-    default: bool = False
-
-
-@dataclass(frozen=True, slots=True)
-class RuleSet(Variant):
-    """A game, with the layout and the opening that it has unless others are given."""
-
-    wraps: bool = field(default=True, metadata=_INTERNAL)
-    dead_king: bool = field(default=False, metadata=_INTERNAL)
-    layout: Layout = field(default=GOLF, metadata=_INTERNAL)
-    opening: str = field(default="turned", metadata=_INTERNAL)
-    ace_of_spades_last: bool = field(default=False, metadata=_INTERNAL)  # in PySolFC's deals
-    opens_on_ace_of_spades: bool = field(default=False, metadata=_INTERNAL)  # in any deal
-
-
-AnyVariant = TypeVar("AnyVariant", bound=Variant)
-
-
-def _by_name(*variants: AnyVariant) -> dict[str, AnyVariant]:
-    return {variant.name: variant for variant in variants}
-
-
-RULE_SETS = _by_name(
-    RuleSet(
-        "golf-a",
-        "Nothing on a king",
-        "Nothing goes on a king, and an ace takes only a two.",
-        ("black-hole-solve (its default)", "PySolFC's Dead King Golf", "Aisleriot"),
-        ("dead-king", "dead-king-golf"),
-        wraps=False,
-        dead_king=True,
-    ),
-    RuleSet(
-        "golf-b",
-        "Queen on king",
-        "A queen goes on a king, and an ace takes only a two.",
-        ("PySolFC's Golf", "KPat", "Solvitaire", "Politaire's Golf"),
-        ("golf",),
-        default=True,
-        wraps=False,
-    ),
-    RuleSet(
-        "golf-c",
-        "King and ace wrap",
-        "Kings and aces go on each other.",
-        ("PySolFC's Relaxed Golf", "Politaire's Putt Putt"),
-        ("relaxed", "putt-putt", "relaxed-golf"),
-    ),
-    RuleSet(
-        "tripeaks",
-        "TriPeaks",
-        "Three peaks of 28 cards, face down until uncovered. Kings and aces go on each other.",
-        ("PySolFC's Three Peaks", "solitaire-player"),
-        ("tri-peaks", "three-peaks"),
-        layout=TRIPEAKS,
-    ),
-    RuleSet(
-        "black-hole",
-        "Black Hole",
-        "Seventeen piles of three around the ace of spades, with no stock. Kings and aces go on each other.",
-        ("PySolFC", "black-hole-solve", "Solvitaire"),
-        ("blackhole",),
-        layout=BLACK_HOLE,
-        ace_of_spades_last=True,
-        opens_on_ace_of_spades=True,
-    ),
-    RuleSet(
-        "all-in-a-row",
-        "All in a Row",
-        "Thirteen columns of four with no stock, and any exposed card opens. Kings and aces go on each other.",
-        ("PySolFC", "black-hole-solve"),
-        layout=ALL_IN_A_ROW,
-        opening="free",
-        ace_of_spades_last=True,
-    ),
-)
-DRAW_RULES = _by_name(
-    Variant(
-        "any-time",
-        "Draw at any time",
-        "A card may be drawn even when one could be played.",
-        ("PySolFC", "KPat", "Aisleriot", "Politaire", "Solvitaire", "black-hole-solve"),
-        default=True,
-    ),
-    Variant("when-stuck", "Draw when stuck", "A card may be drawn only when none can be played.", ("Many rule books",)),
-)
-OPENINGS = _by_name(
-    Variant(
-        "turned",
-        "Card turned",
-        "A stock card starts the waste.",
-        ("PySolFC", "KPat", "Politaire", "Solvitaire", "black-hole-solve"),
-        default=True,
-    ),
-    Variant("draw-first", "Draw first", "The waste starts empty, and the first move is a draw.", ("Aisleriot",)),
-    Variant("free", "Any card", "The waste starts empty, and any exposed card may open.", ("Some mobile games",)),
-)
-GOLF_RULES = tuple(name for name, game in RULE_SETS.items() if game.layout == GOLF)
-RULE_NAMES = {alias: name for name, variant in RULE_SETS.items() for alias in (name, *variant.aliases)}
 
 
 class RulesJson(TypedDict):

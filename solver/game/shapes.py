@@ -3,26 +3,20 @@
 import json
 from collections.abc import Sequence, Sized
 
-from ..errors import InputError
+from ..errors import InputError, listed
 from .cards import DECK
-from .layouts import ALL_IN_A_ROW, BLACK_HOLE, GOLF, MOST_SLOTS, MOST_STOCK, TRIPEAKS, Layout
-
-_NAMED = {
-    BLACK_HOLE: ("Black Hole", "black-hole"),
-    ALL_IN_A_ROW: ("All in a Row", "all-in-a-row"),
-    TRIPEAKS: ("TriPeaks", "tripeaks"),
-    GOLF: ("Golf", "golf-a, golf-b or golf-c"),
-}
+from .catalogue import NAMED_LAYOUTS, RULE_SETS, TRIPEAKS
+from .layouts import GOLF, MOST_SLOTS, MOST_STOCK, Layout
 
 
 def title(layout: Layout) -> str:
-    return _NAMED[layout][0] if layout in _NAMED else "this layout"
+    return NAMED_LAYOUTS[layout].family if layout in NAMED_LAYOUTS else "this layout"
 
 
 def other_game(layout: Layout, what: str = "This looks like", advice: str = "") -> InputError:
     """For one of the named games."""
-    name, rules = _NAMED[layout]
-    return InputError("other_game", f"{what} {name}. Set `rules` to {rules}, with no `layout`.{advice}")
+    rules = listed([name for name, game in RULE_SETS.items() if game.layout == layout])
+    return InputError("other_game", f"{what} {title(layout)}. Set `rules` to {rules}, with no `layout`.{advice}")
 
 
 def check_given_shape(columns: Sequence[Sized], stock: int, layout: Layout) -> None:
@@ -100,8 +94,8 @@ def typed_in_rows(what: str, layout: Layout, advice: str = "") -> InputError:
 
 def _named_game(heights: list[int], stock: int) -> Layout | None:
     tallest = max(heights, default=0)
-    for layout in BLACK_HOLE, ALL_IN_A_ROW, GOLF:
-        if len(heights) == layout.columns and tallest <= layout.rows and stock <= max(layout.longest_stock, 1):
+    for layout in NAMED_LAYOUTS:
+        if 0 < len(heights) == layout.columns and tallest <= layout.rows and stock <= max(layout.longest_stock, 1):
             return layout
     if (len(heights) == TRIPEAKS.slots and tallest <= 1) or (sum(heights) == TRIPEAKS.slots and stock in (23, 24)):
         return TRIPEAKS

@@ -8,6 +8,7 @@ from typing import Annotated
 from ..engines import records, scoring
 from ..engines.kernels import player
 from ..engines.scoring import Allowance, unpack_score
+from ..game.catalogue import RULE_SETS, Bands
 from ..game.rules import Rules
 from ..game.state import Game, require_game
 
@@ -15,19 +16,7 @@ RATING_VERSION = 1
 GAMES = 1000
 BANDS = ("easy", "medium", "hard", "expert")
 
-# The fewest wins in GAMES for hard, medium and easy. They split winnable deals about evenly, except where
-# the player never wins more than a quarter of them: those are all expert, and the rest split in three.
-THRESHOLDS = {
-    ("golf-a", "any-time"): (1, 4, 14),
-    ("golf-b", "any-time"): (1, 6, 33),
-    ("golf-c", "any-time"): (5, 39, 138),
-    ("golf-a", "when-stuck"): (2, 10, 41),
-    ("golf-b", "when-stuck"): (3, 24, 97),
-    ("golf-c", "when-stuck"): (21, 102, 269),
-    ("tripeaks", "any-time"): (75, 245, 465),
-    ("tripeaks", "when-stuck"): (190, 460, 740),
-}
-OTHER_THRESHOLDS = (2, 20, 200)  # for every other game and layout
+_UNFITTED_BANDS = Bands(hard=2, medium=20, easy=200)
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,8 +30,8 @@ class Rating:
     critical_moves: int | None
 
 
-def _thresholds(rules: Rules) -> tuple[int, int, int]:
-    return (None if rules.layout else THRESHOLDS.get((rules.name, rules.draw_rule))) or OTHER_THRESHOLDS
+def _thresholds(rules: Rules) -> Bands:
+    return (None if rules.layout else RULE_SETS[rules.name].bands.get(rules.draw_rule)) or _UNFITTED_BANDS
 
 
 def model_wins(record: bytes, rules: Rules, wanted: Collection[str] = BANDS) -> int:

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from caddie.solver import Game, Layout, Position, Rules
 from caddie.solver.game.cards import DECK, JOKER
-from caddie.solver.game.rules import DRAW_RULES, OPENINGS
+from caddie.solver.game.catalogue import DRAW_RULES, OPENINGS
 from tests.support import reference
 
 

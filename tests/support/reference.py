@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from caddie.solver import Game, Position, Rules
 from caddie.solver.game.cards import DECK
-from caddie.solver.game.rules import DRAW_RULES, GOLF_RULES, OPENINGS
+from caddie.solver.game.catalogue import DRAW_RULES, GOLF_RULES, OPENINGS
 
 
 def fits(rules, rank, top):

@@ -8,7 +8,7 @@ from caddie.solver import DisagreementError, Position, Rules, peek, read_game, s
 from caddie.solver.deals.decks import numbered_decks
 from caddie.solver.deals.numbers import DealNumber
 from caddie.solver.engines import records, scoring
-from caddie.solver.game.rules import DRAW_RULES, GOLF_RULES
+from caddie.solver.game.catalogue import DRAW_RULES, GOLF_RULES
 from caddie.solver.questions.solving import best_line
 from tests.support.data import DATA, request_of, rows
 from tests.support.reference import brute_force, games

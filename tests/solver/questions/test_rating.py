@@ -6,7 +6,8 @@ from caddie.solver import Game, Rating, Rules, peek, rate, read_game, solve
 from caddie.solver.deals.decks import numbered_decks
 from caddie.solver.deals.numbers import DealNumber
 from caddie.solver.engines import records, scoring
-from caddie.solver.questions.rating import BANDS, THRESHOLDS, band, model_wins
+from caddie.solver.game.catalogue import RULE_SETS
+from caddie.solver.questions.rating import BANDS, band, model_wins
 
 
 def test_version_1_is_repeatable():
@@ -14,7 +15,7 @@ def test_version_1_is_repeatable():
     assert rate(read_game(1)) == Rating(False, None, 1, 0.0, 6, 0, None)
 
 
-@pytest.mark.parametrize("names", THRESHOLDS)
+@pytest.mark.parametrize("names", [(name, draw_rule) for name, game in RULE_SETS.items() for draw_rule in game.bands])
 def test_each_band_holds_a_tenth_of_winnable_deals(names):
     rules = Rules(*names)
     packed = (
