@@ -10,10 +10,12 @@ export PATH := $(CURDIR)/$(BIN):$(PATH)
 # The build's own tools run several times, and would be compiled afresh each time.
 unexport PYTHONDONTWRITEBYTECODE
 
-# The release that tests and benchmarks set beside this one.
-RELEASED := a66b681
-# What it needs that this one does not.
-RELEASED_LIBRARIES := granian==2.8.10
+# The releases that tests and benchmarks set beside this one: each one's commit, and what it needs that this one does not.
+RELEASES := .venv/releases/1.0.0 .venv/releases/1.1.0
+COMMIT_1.0.0 := a66b681
+LIBRARIES_1.0.0 := granian==2.8.10
+COMMIT_1.1.0 := 577aab6
+LAST_RELEASE := $(lastword $(RELEASES))
 
 .PHONY: install run test test-quick lint package-check lowest-check sanitize soak bench lock clean
 
@@ -24,7 +26,7 @@ run: install
 	exec $(BIN)/caddie serve --data .caddie $(ARGS)
 
 # Most service tests wait on leases and restarts, so several share a core.
-test: .venv/developer .venv/released
+test: .venv/developer $(RELEASES)
 	@deploy/install-tools.sh redis
 	@deploy/install-tools.sh chromium prometheus compose ip curl npm || true
 	$(BIN)/pytest --numprocesses 4 --dist worksteal $(ARGS)
@@ -53,13 +55,13 @@ soak: .venv/developer
 	$(BIN)/pytest -m soak --numprocesses auto --timeout 0 $(ARGS)
 
 # PEER is the path of black-hole-solitaire's multi-bhs-solver. Without it, that comparison is left out.
-bench: .venv/developer .venv/released
+bench: .venv/developer $(LAST_RELEASE)
 	@deploy/install-tools.sh redis
 	$(BIN)/python -m benchmarks.speed $(if $(PEER),--peer $(PEER))
-	$(if $(wildcard .venv/released),$(BIN)/python -m benchmarks.releases .venv/released)
+	$(if $(wildcard $(LAST_RELEASE)),$(BIN)/python -m benchmarks.releases $(LAST_RELEASE))
 	$(BIN)/python -m benchmarks.family $(if $(PEER),--peer $(PEER))
 	$(BIN)/python -m benchmarks.service
-	$(BIN)/python -m benchmarks.hints $(if $(wildcard .venv/released),--against .venv/released)
+	$(BIN)/python -m benchmarks.hints $(if $(wildcard $(LAST_RELEASE)),--against $(LAST_RELEASE))
 	$(BIN)/python -m benchmarks.play
 	$(BIN)/python -m benchmarks.following
 	for part in precise perfect family fair; do $(BIN)/python -m benchmarks.winnability $$part || exit; done
@@ -91,9 +93,9 @@ $(BIN)/uv:
 	@touch $@
 
 # Without git's history, as in an sdist, what needs this is skipped.
-.venv/released: | .venv/built
-	@if git cat-file -e $(RELEASED) 2>/dev/null; then \
-		git archive --prefix source/ --output $@.tar.gz $(RELEASED) && \
-		$(INSTALL) --no-build-isolation --no-deps --compile-bytecode --target $@ $@.tar.gz $(RELEASED_LIBRARIES) && \
+.venv/releases/%: | .venv/built
+	@if git cat-file -e $(COMMIT_$*) 2>/dev/null; then \
+		mkdir -p $(@D) && git archive --prefix source/ --output $@.tar.gz $(COMMIT_$*) && \
+		$(INSTALL) --no-build-isolation --no-deps --compile-bytecode --target $@ $@.tar.gz $(LIBRARIES_$*) && \
 		rm $@.tar.gz; \
 	fi

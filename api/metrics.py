@@ -11,8 +11,7 @@ from prometheus_client.registry import Collector
 from prometheus_client.utils import floatToGoString
 from redis import RedisError
 
-from caddie.solver.batch.shards import CUSTOM_GAME
-from caddie.solver.game.catalogue import DRAW_RULES, RULE_SETS
+from caddie.solver.game.catalogue import CUSTOM_GAME, DRAW_RULES, RULE_SETS
 from caddie.worker.connections import WRITE_FAULTS, write_fault
 from caddie.worker.fleet import Fleet, Worker, read_fleet
 from caddie.worker.ledger import SHARD_SECONDS_BUCKETS, Ledger

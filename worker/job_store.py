@@ -76,10 +76,10 @@ class JobStore:
     def submit(self, owner: Owner, plan: Plan, keep: str, spool: Spool, idempotency_key: str | None) -> Job:
         plan, total = plan.with_replay() if spool.has_solutions else plan, spool.rows or plan.count
         _check_size(plan, total, keep)
-        shard_size = self._shard_size(plan.cost_with(spool.dearest_score), total)
+        shard_size = self._shard_size(plan.cost_with(spool.games), total)
         if spool.rows:
             shard_size = spool.shard_size(shard_size)
-        format, shards, quota = self._format(plan, keep, spool), -(-total // shard_size), self._quota()
+        format, shards, quota = self._format(plan, keep), -(-total // shard_size), self._quota()
         size = footprint(plan, format, total, shard_size, spool.size(shard_size), keeps_rows=keep == "rows")
         _check_storage(sum(size), quota.budget)
         request = encode_plan(plan)
@@ -117,10 +117,10 @@ class JobStore:
             self.ledger.unstage(job_id)
         return self.get(owner, made_id)
 
-    def _format(self, plan: Plan, keep: str, spool: Spool) -> int:
+    def _format(self, plan: Plan, keep: str) -> int:
         """Format 2 keeps extras in a fraction of the room, which is no reason to leave an older worker idle."""
         saves_room = keep == "rows" and COMPACT_EXTRAS.intersection(plan.include)
-        return max(spool.format, plan_format(plan), 2 if saves_room and all_workers_read(self.ledger, 2) else 1)
+        return max(plan_format(plan), 2 if saves_room and all_workers_read(self.ledger, 2) else 1)
 
     def _quota(self) -> Quota:
         return Quota(self._settings.max_active_jobs, storage_budget(self.ledger, self._settings))

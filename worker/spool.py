@@ -8,10 +8,9 @@ from itertools import islice
 from math import ceil
 
 from caddie.solver import TooLargeError
-from caddie.solver.files.rows import RawRow, dearest_score_named, has_solution
+from caddie.solver.files.rows import RawRow, has_solution, named_game
 
 from .codec import encode_row, pack_rows, unpack_rows
-from .formats import lowest_format
 
 ROWS_PER_PACK = 250
 _SMALL_SHARD_BYTES = 100  # for gzip's frame and Redis's entry
@@ -30,9 +29,8 @@ class Spool:
         self.digest = hashlib.sha256()
         self.rows = 0
         self.file_name: str | None = None
-        self.format = 1  # the lowest that can hold the rows
         self.has_solutions = False
-        self.dearest_score = 1.0  # roughly, of any game that a row names, against one of Golf
+        self.games: set[str] = set()  # that rows name for themselves
 
     def close(self) -> None:
         self._file.close()
@@ -55,14 +53,14 @@ class Spool:
         encoded: list[bytes] = []
         size = 0
         for row in rows:
-            self.format = max(self.format, lowest_format(row))
             self.has_solutions = self.has_solutions or has_solution(row)
+            if game := named_game(row):
+                self.games.add(game)
             encoded.append(encode_row(row))
             if (size := size + len(encoded[-1])) > _MOST_SHARD_BYTES:
                 raise TooLargeError("too_large", f"The rows up to line {row.line} are too long to be deals.")
         self.rows += len(encoded)
         self._unpacked_size += size
-        self.dearest_score = max(self.dearest_score, dearest_score_named(b"".join(encoded).decode()))
         self._largest_pack = max(self._largest_pack, size)
         return pack_rows(encoded) if encoded else b""
 

@@ -12,6 +12,7 @@ from ..engines import scoring
 from ..engines.records import frame_of
 from ..errors import InputError, blaming, quote, whole_number
 from ..formats.position_json import check_keys
+from ..game.catalogue import CUSTOM_GAME
 from ..game.layouts import GOLF
 from ..game.rules import DEFAULT_RULES, RULE_FIELDS, Rules, RulesJson, choose, override_rules
 from ..questions.rating import BANDS
@@ -80,14 +81,18 @@ class Plan:
 
     @property
     def cost(self) -> float:
-        return self.cost_with(1)
+        return self.cost_with(())
 
-    def cost_with(self, dearest_score: float) -> float:
+    def cost_with(self, games: Collection[str]) -> float:
         """Roughly, the time that a deal takes, against that of a plain score of Golf. A list's rows may name dearer
         games than the plan does."""
         score = scoring.relative_cost(self.rules, verdict_only=self.verdict_only and not self.include)
         extras = _VERIFY_COST * self.verify + sum(EXTRAS[name].cost for name in self.include)
-        return max(score, dearest_score) * (1 + extras) + HINT_COSTS[self.effort] * ("hint" in self.include)
+        named = [
+            scoring.LAYOUT_COST if game == CUSTOM_GAME else scoring.relative_cost(Rules(game), verdict_only=False)
+            for game in games
+        ]
+        return max([score, *named]) * (1 + extras) + HINT_COSTS[self.effort] * ("hint" in self.include)
 
     @property
     def states(self) -> int:

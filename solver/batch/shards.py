@@ -15,6 +15,7 @@ from ..engines import records, scoring
 from ..engines.scoring import TOO_HARD, Allowance
 from ..errors import TooHardError
 from ..files.rows import ParsedRow, RawRow, parse_row
+from ..game.catalogue import CUSTOM_GAME
 from ..game.rules import Rules
 from ..questions.rating import BANDS, band, model_wins
 from ..questions.solving import replayed_line
@@ -24,7 +25,6 @@ from .extras import extra_columns, other_extras, scored_extras
 from .plans import FirstDeal, Plan
 from .tally import INVALID, NON_SCORES, UNSCORED, Tally
 
-CUSTOM_GAME = "custom"
 _PLAIN_DEALS_PER_STEP = 2000
 
 

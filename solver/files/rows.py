@@ -3,24 +3,29 @@
 import re
 from collections.abc import Collection
 from contextlib import suppress
+from itertools import count
 from typing import Any, Literal, NamedTuple
 
 from ..deals.codes import is_code
 from ..deals.decks import lay_out, read_deal
 from ..deals.numbers import refuse_rounded_json_number
-from ..engines import records, scoring
+from ..engines import records
 from ..errors import InputError, quote, whole_number
 from ..formats import json_text
+from ..formats.board import rule_fields
+from ..formats.board_lines import Kind, classify
 from ..formats.games import FILE_FIELDS, game_fields, read_json_game, read_named_deal, with_one_source
 from ..formats.position_json import check_keys
+from ..game.catalogue import CUSTOM_GAME, RULE_NAMES
 from ..game.layouts import GOLF
 from ..game.position import Position
-from ..game.rules import DEFAULT_RULES, Rules
+from ..game.rules import DEFAULT_RULES, Rules, as_choice
 from ..questions.verifying import Replay, replay
 from .whole_deals import deck_of_board, deck_of_position
 
 MAX_ID_LENGTH = 1000
 MAY_NAME_A_SOLUTION = re.compile(r"solution|\\u00[67]", re.IGNORECASE)  # JSON may escape any letter
+_MAY_NAME_A_GAME = re.compile('"(?:rules|variant|layout)"')
 
 
 class RawRow(NamedTuple):
@@ -58,12 +63,16 @@ def has_solution(row: RawRow) -> bool:
     return row.kind == "cells" and "solution" in row.content
 
 
-def dearest_score_named(rows: str) -> float:
-    """From the text of some rows, without reading them, the most that one's score may cost against one of Golf."""
-    words = rows.lower()
-    if "layout" in words:
-        return scoring.LAYOUT_COST
-    return scoring.STOCKLESS_COST if "hole" in words or re.search("all.in.a.row", words) else 1
+def named_game(row: RawRow) -> str | None:
+    """The rule set that a row names for itself, or CUSTOM_GAME if it has a layout. Shards are sized by this."""
+    fields: dict[str, Any] = row.content if row.kind == "cells" else {}
+    with suppress(InputError):  # the worker reports a bad row
+        if row.kind == "json" and _MAY_NAME_A_GAME.search(row.content):
+            fields = game_fields(json_text.loads(row.content))
+        elif row.kind == "board" and not deck_of_board(row.content):
+            lines = map(classify, count(1), row.content.split("\n"))
+            fields = rule_fields([line for line in lines if line.kind is Kind.RULE])
+    return CUSTOM_GAME if fields.get("layout") else RULE_NAMES.get(as_choice(str(fields.get("rules", ""))))
 
 
 def parse_row(row: RawRow, rules: Rules, include: Collection[str] = ()) -> ParsedRow:

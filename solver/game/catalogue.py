@@ -146,4 +146,5 @@ OPENINGS = _by_name(
 GOLF_RULES = tuple(name for name, game in RULE_SETS.items() if game.layout == GOLF)
 RULE_NAMES = {alias: name for name, variant in RULE_SETS.items() for alias in (name, *variant.aliases)}
 NAMED_LAYOUTS = {game.layout: game for game in RULE_SETS.values()}  # Golf's rule sets share a family and a code prefix
+CUSTOM_GAME = "custom"  # stands for any other layout, where games are told apart by name
 TRIPEAKS = RULE_SETS["tripeaks"].layout

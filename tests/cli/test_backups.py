@@ -3,9 +3,11 @@
 import shutil
 import subprocess
 
+import pytest
+
 from tests.support.data import deals
 from tests.support.jobs import REQUEST, assert_unharmed, under_way
-from tests.support.services import caddie, free_port, need, released
+from tests.support.services import RELEASES, caddie, free_port, need, released
 
 
 def stop(server):
@@ -32,8 +34,9 @@ def test_a_backup_of_a_running_job_is_restored(fleet, tmp_path):
     assert "backup not loaded" in server.log.read_text()
 
 
-def test_an_upgrade_in_the_middle_of_a_job(fleet):
-    old = fleet.serve("--workers", 1, CADDIE_WORKER_NICENESS=0, **released())
+@pytest.mark.parametrize("version", RELEASES)
+def test_an_upgrade_in_the_middle_of_a_job(fleet, version):
+    old = fleet.serve("--workers", 1, CADDIE_WORKER_NICENESS=0, **released(version))
     job = under_way(old, old.client.submit(**REQUEST))
     stop(old)
     assert_unharmed(fleet.serve("--workers", 1), job)

@@ -23,6 +23,7 @@ from caddie.cli.private_redis import find_redis
 from tests.support.data import ROOT
 
 CADDIE = [sys.executable, "-m", "caddie.cli"]
+RELEASES = sorted(path.stem for path in (ROOT / "tests/released").glob("*.json"))
 _ports = count(20000 + 1000 * int(os.environ.get("PYTEST_XDIST_WORKER", "gw0")[2:]))
 
 
@@ -35,10 +36,10 @@ def need(*programs):
     return (pytest.fail if os.environ.get("CI") else pytest.skip)(f"{programs[0]} is not installed")
 
 
-def released():
-    """The setting under which a process is the first release, as `make test` has built it."""
-    if not (folder := ROOT / ".venv/released").is_dir():
-        pytest.skip("the first release has not been built, which needs git's history")
+def released(version):
+    """The setting under which a process is that release, as `make test` has built it."""
+    if not (folder := ROOT / ".venv/releases" / version).is_dir():
+        pytest.skip(f"release {version} has not been built, which needs git's history")
     return {"PYTHONPATH": str(folder)}
 
 

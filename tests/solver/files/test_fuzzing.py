@@ -9,11 +9,11 @@ import pytest
 
 from caddie.solver import InputError, Position, read_game
 from caddie.solver.files.reading import read_rows
-from caddie.solver.files.rows import parse_row
+from caddie.solver.files.rows import named_game, parse_row
 from caddie.solver.formats.moves import read_moves
+from caddie.solver.game.catalogue import CUSTOM_GAME, RULE_SETS
 from caddie.solver.game.layouts import GOLF
 from caddie.solver.game.rules import DEFAULT_RULES
-from caddie.worker.formats import lowest_format
 from tests.support.fuzzing import NOISE, SAMPLES, damaged
 
 
@@ -21,7 +21,7 @@ def as_batch(text):
     for row in read_rows(io.BytesIO(text.encode(errors="surrogatepass"))):
         parsed = parse_row(row, DEFAULT_RULES)
         assert parsed.error or len(parsed.record) == 53
-        assert lowest_format(row) in (1, 2)
+        assert named_game(row) in (None, CUSTOM_GAME, *RULE_SETS)
 
 
 def as_board(text):
