@@ -5,7 +5,7 @@ BIN := .venv/bin
 # uv takes a tenth of pip's time. It reads UV_DEFAULT_INDEX for a mirror, and not pip's settings.
 INSTALL := $(BIN)/uv pip install --quiet --python $(BIN)/python --constraint requirements.lock
 GET_UV := install --quiet --no-compile --constraint requirements.lock uv
-KERNELS := $(wildcard solver/engines/kernels/*.pyx solver/engines/kernels/*.pxi solver/engines/kernels/*.h)
+KERNELS := $(shell find solver/engines -name '*.pyx' -o -name '*.pxi' -o -name '*.h')
 export PATH := $(CURDIR)/$(BIN):$(PATH)
 # The build's own tools run several times, and would be compiled afresh each time.
 unexport PYTHONDONTWRITEBYTECODE
@@ -71,7 +71,8 @@ lock: | $(BIN)/uv
 		pyproject.toml --output-file requirements.lock
 
 clean:
-	rm -rf .venv build dist *.egg-info solver/engines/kernels/*.so
+	rm -rf .venv build dist *.egg-info
+	find solver/engines -name '*.so' -delete
 
 # ensurepip takes seconds, so it is only for a Python that has no pip to lend.
 $(BIN)/uv:

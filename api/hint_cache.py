@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import lru_cache
 
-from caddie.solver.hints.view import Values, View
+from caddie.solver.engines.view import Values, View
 
 from .metrics import HINT_CACHE
 from .throttle import Gate

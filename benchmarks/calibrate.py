@@ -5,9 +5,9 @@ from statistics import fmean
 
 import numpy as np
 
-from caddie.solver.hints.estimating import Estimate, Width, estimate, made_up_cards, made_up_chances
-from caddie.solver.hints.valuing import BUDGETS
-from caddie.solver.hints.view import View
+from caddie.solver.engines.columns.estimating import Estimate, Width, estimate, made_up_cards, made_up_chances
+from caddie.solver.engines.columns.move_values import BUDGETS
+from caddie.solver.engines.view import View
 
 from .common import report
 from .positions import DATA, FULL, MID, Valued, read_valued

@@ -12,9 +12,9 @@ from itertools import product
 from pathlib import Path
 
 from caddie.solver import Game, Position, Rules, hint, read_game
+from caddie.solver.engines.columns import exact
+from caddie.solver.engines.view import View
 from caddie.solver.game.catalogue import DRAW_RULES, GOLF_RULES
-from caddie.solver.hints import exact
-from caddie.solver.hints.view import View
 
 DATA = Path(__file__).with_name("data")
 ALL_RULES = [Rules(name, draw_rule) for draw_rule, name in product(DRAW_RULES, GOLF_RULES)]

@@ -4,7 +4,6 @@ import argparse
 import json
 import subprocess
 import tempfile
-from importlib import import_module
 from pathlib import Path
 from statistics import median
 
@@ -12,7 +11,9 @@ from caddie.solver import Rules, rate, read_game, solve, solve_range
 from caddie.solver.deals.decks import numbered_decks
 from caddie.solver.deals.numbers import DealNumber
 from caddie.solver.engines import records
-from caddie.solver.engines.kernels import INSTRUCTION_SET, cpu
+from caddie.solver.engines.builds import INSTRUCTION_SET, load
+from caddie.solver.engines.columns import search
+from caddie.solver.engines.common import cpu
 from caddie.solver.formats.board import write_board
 
 from .common import latencies, report, run_caddie, timed
@@ -22,7 +23,7 @@ PEER_FLAGS = {"golf-a": [], "golf-b": ["--queens-on-kings"], "golf-c": ["--queen
 
 
 def deal_and_solve(kernel: str, rules: Rules, verdict_only: bool, first: int, count: int) -> None:
-    searcher = import_module(f"caddie.solver.engines.kernels.search_{kernel}").Searcher()
+    searcher = load(search.__name__, kernel).Searcher()
     searcher.set_rules(rules)
     searcher.scores(
         records.deck_records(numbered_decks(DealNumber("pysolfc", first), count, rules), rules), verdict_only

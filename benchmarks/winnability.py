@@ -15,9 +15,9 @@ from pathlib import Path
 from statistics import fmean, median, stdev
 
 from caddie.solver import Rules, read_game
+from caddie.solver.engines.columns.move_values import win_chances
+from caddie.solver.engines.view import View
 from caddie.solver.game.catalogue import GOLF_RULES
-from caddie.solver.hints.valuing import win_chances
-from caddie.solver.hints.view import View
 
 from .common import rate_with_interval, report, serving
 from .positions import ALL_RULES, DATA, FULL, read_valued

@@ -11,7 +11,7 @@ from .errors import CommandError
 
 def _build() -> click.Group:
     from caddie.solver import __version__
-    from caddie.solver.engines.kernels import INSTRUCTION_SET
+    from caddie.solver.engines.builds import INSTRUCTION_SET
 
     from . import batches, jobs, launch, questions
 

@@ -4,9 +4,9 @@ import threading
 import pytest
 from hypothesis import HealthCheck, settings
 
-from caddie.solver.engines import scoring
-from caddie.solver.engines.kernels import cpu, load
-from caddie.solver.hints import estimating, exact
+from caddie.solver.engines import builds, scoring
+from caddie.solver.engines.columns import estimating
+from caddie.solver.engines.common import cpu
 from tests.support.services import Fleet
 
 settings.register_profile("caddie", deadline=None, derandomize=True, suppress_health_check=list(HealthCheck))
@@ -23,8 +23,7 @@ def pytest_collection_modifyitems(items):
 @pytest.fixture(params=cpu.instruction_sets())
 def kernel(request, monkeypatch):
     """Runs a test on each build of the kernels that this machine can run."""
-    for module, name in (scoring, "search"), (scoring, "sweep"), (exact, "expectimax"), (estimating, "corridor"):
-        monkeypatch.setattr(module, name, load(name, request.param))
+    monkeypatch.setattr(builds, "INSTRUCTION_SET", request.param)
     monkeypatch.setattr(scoring, "_per_thread", threading.local())
     monkeypatch.setattr(estimating, "_idle", queue.SimpleQueue())
 

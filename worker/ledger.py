@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 from caddie.solver.batch.examples import MOST_EXAMPLES, Examples, newcomers
 from caddie.solver.batch.plans import Plan
 from caddie.solver.batch.shards import Shard
-from caddie.solver.engines.kernels import INSTRUCTION_SET
+from caddie.solver.engines.builds import INSTRUCTION_SET
 
 from . import limits
 from .broker import QUEUES, make_celery, send_shards

@@ -9,7 +9,7 @@ import structlog
 from celery.worker import state
 from redis import RedisError
 
-from caddie.solver.engines.kernels import INSTRUCTION_SET
+from caddie.solver.engines.builds import INSTRUCTION_SET
 
 from . import limits
 from .ledger import Claim, Ledger

@@ -9,7 +9,7 @@ from redis import RedisError
 
 from caddie.solver import __version__
 from caddie.solver.batch.plans import read_plan
-from caddie.solver.engines.kernels import INSTRUCTION_SET
+from caddie.solver.engines.builds import INSTRUCTION_SET
 from caddie.solver.formats.answers import to_json
 from caddie.worker.fleet import read_fleet, read_workers
 from caddie.worker.job import JobError, JobJson

@@ -5,13 +5,13 @@ from flask import Response, g, jsonify, request
 from caddie import solver
 from caddie.solver.batch.shards import game_label
 from caddie.solver.deals.decks import read_deal
+from caddie.solver.engines.columns.move_values import BUDGETS, value_moves
 from caddie.solver.engines.records import frame_of
+from caddie.solver.engines.view import Values, View
 from caddie.solver.formats.answers import describe, reply, to_json
 from caddie.solver.formats.games import read_json_game
 from caddie.solver.game.catalogue import DRAW_RULES, OPENINGS, RULE_SETS
 from caddie.solver.hints.hinting import hint_from
-from caddie.solver.hints.valuing import BUDGETS, value_moves
-from caddie.solver.hints.view import Values, View
 
 from .. import replies
 from ..context import context

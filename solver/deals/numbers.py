@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 
-from ..engines.kernels import dealer
+from ..engines import dealer
 from ..errors import LARGEST_EXACT_FLOAT, InputError, quote, whole_number
 
 LAST_NUMBERS = {"pysolfc": 10**20, "ms": 2**33 - 1, "kpat": 2**31 - 1}

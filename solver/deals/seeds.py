@@ -3,7 +3,7 @@
 import hmac
 from dataclasses import dataclass, field
 
-from ..engines.kernels import dealer
+from ..engines import dealer
 from ..errors import LARGEST_EXACT_FLOAT, InputError, quote, whole_number
 from ..game.layouts import Layout
 from .codes import code_prefix

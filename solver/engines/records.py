@@ -9,7 +9,7 @@ from ..game.layouts import GOLF, Layout
 from ..game.position import Position
 from ..game.rules import Rules
 from ..game.state import stock_order_required
-from .kernels import dealer
+from . import dealer
 
 # Golf's own record, which the tuned kernels take. Any columns that fit are padded to it.
 COLUMNS, DEPTH, MAX_STOCK = GOLF.columns, GOLF.rows, GOLF.longest_stock

@@ -7,7 +7,9 @@ from functools import lru_cache
 from ..errors import TooHardError
 from ..game.position import Position
 from ..game.rules import Rules
-from .kernels import census, general, search, sweep
+from .any_layout import breadth_first
+from .any_layout import solver as general
+from .columns import search, sweep
 from .records import DRAW_MOVE, RECORD_SIZE, STOCK_MOVE, Frame, frame_of, split, to_record
 
 TOO_HARD = 126  # in place of a score
@@ -129,7 +131,7 @@ def independent_scores(records: bytes, rules: Rules, states: int = QUESTION_STAT
         return memoryview(sweep.scores(records, rules)).cast("b")
     scores = bytearray()
     for record in split(records, rules):
-        if (score := census.score(record, frame, rules, states)) is None:
+        if (score := breadth_first.score(record, frame, rules, states)) is None:
             raise Allowance(states).exceeded()
         scores.append(score % 256)
     return memoryview(scores).cast("b")

@@ -2,12 +2,12 @@
 
 from dataclasses import dataclass, field
 
+from ..engines.columns.move_values import EFFORTS, value_moves, win_chances
+from ..engines.view import Progress, Values, View
 from ..game.position import Move, Position
 from ..game.rules import Rules, choose
 from ..game.state import Game, GameState, GameStatus, require_game
 from .reasons import explain
-from .valuing import EFFORTS, value_moves, win_chances
-from .view import Progress, Values, View
 
 _TIE = 1e-6
 

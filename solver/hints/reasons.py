@@ -1,12 +1,12 @@
 """A sentence for each move, from what the player can see."""
 
 from ..engines import records, scoring
-from ..engines.kernels import general
+from ..engines.any_layout import solver
+from ..engines.view import unseen_cards
 from ..game.cards import FACE_DOWN, Card
 from ..game.position import Move, Position
 from ..game.rules import Rules
 from ..game.state import GameState
-from .view import unseen_cards
 
 _RUN_STATES = 2000  # past these, a run is told as "at least" so long
 
@@ -55,8 +55,8 @@ def _longest_run(table: GameState) -> tuple[int, bool]:
     known = table.cards_left - hidden.bit_count()
     if frame.is_tuned and not hidden:
         return 1 + known - max(scoring.best_scores(record, table.rules)[0], 0), True
-    solver = general.Solver(frame, table.rules)
-    return 1 + known - solver.best_found(record, 0, _RUN_STATES), solver.work_left >= 0
+    searcher = solver.Solver(frame, table.rules)
+    return 1 + known - searcher.best_found(record, 0, _RUN_STATES), searcher.work_left >= 0
 
 
 def _explain_draw(position: Position, rules: Rules) -> str:

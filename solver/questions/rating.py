@@ -5,8 +5,7 @@ from collections.abc import Collection
 from dataclasses import dataclass
 from typing import Annotated
 
-from ..engines import records, scoring
-from ..engines.kernels import player
+from ..engines import players, records, scoring
 from ..engines.scoring import Allowance, unpack_score
 from ..game.catalogue import RULE_SETS, Bands
 from ..game.rules import Rules
@@ -39,7 +38,7 @@ def model_wins(record: bytes, rules: Rules, wanted: Collection[str] = BANDS) -> 
     edges = (GAMES + 1, *reversed(_thresholds(rules)), 0)
     places = [BANDS.index(name) for name in wanted]
     fewest, most = edges[max(places) + 1], edges[min(places)] - 1
-    return player.count_wins(record, records.frame_of(rules.table), rules, GAMES, fewest, most)
+    return players.count_wins(record, records.frame_of(rules.table), rules, GAMES, fewest, most)
 
 
 def band(wins: int, rules: Rules) -> str:
@@ -49,7 +48,7 @@ def band(wins: int, rules: Rules) -> str:
 def _critical_moves(record: bytes, rules: Rules, score: int, allowance: Allowance) -> int:
     """The moves of the best line at which some other legal move loses."""
     line = scoring.best_line(record, rules, score, allowance)
-    slips, indices = player.slips(record, line, records.frame_of(rules.table), rules)
+    slips, indices = players.slips(record, line, records.frame_of(rules.table), rules)
     lost = scoring.later_verdicts(record, slips, rules, allowance)
     return len({index for index, is_lost in zip(indices, lost, strict=True) if is_lost})
 

@@ -7,7 +7,7 @@ import sys
 
 import pytest
 
-from caddie.solver.engines.kernels import INSTRUCTION_SET
+from caddie.solver.engines.builds import INSTRUCTION_SET
 from caddie.worker.formats import FORMATS
 from caddie.worker.ledger import job_key
 from caddie.worker.limits import LEASE_SECONDS

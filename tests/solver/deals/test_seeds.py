@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 
 from caddie.solver import InputError, read_game, run_batch, solve, solve_range
-from caddie.solver.engines.kernels import dealer
+from caddie.solver.engines import dealer
 from tests.support.data import ROOT, deals
 
 DECK = [rank + suit for rank in "A23456789TJQK" for suit in "CDHS"]

@@ -25,15 +25,17 @@ from caddie.solver import (
     verify,
 )
 from caddie.solver.engines import records, scoring
-from caddie.solver.engines.kernels import census, cpu, general, guesses, load
+from caddie.solver.engines.any_layout import breadth_first, hints, solver
+from caddie.solver.engines.builds import load
+from caddie.solver.engines.common import cpu
 from caddie.solver.engines.scoring import Allowance
-from caddie.solver.hints.view import View
+from caddie.solver.engines.view import View
 from tests.support import any_layout
 from tests.support.data import DATA
 
 KNOWN = json.loads((DATA / "family.json").read_text())
 DOUBLE_GOLF = {"columns": 9, "rows": 7, "decks": 2}
-BUILDS = [load("general", each) for each in cpu.instruction_sets() if each != "avx512"]
+BUILDS = [load(solver.__name__, each) for each in cpu.instruction_sets() if each != "avx512"]
 
 
 def by_place(answer, value):
@@ -86,10 +88,10 @@ def test_every_engine_agrees_with_brute_force(game):
     assert (best.cards_left or -best.stock_left) == score
     assert [move.action for move in best.solution].count("draw") == draws
     record, frame = records.to_record(game.position, rules), records.frame_of(rules.table)
-    assert census.score(record, frame, rules, 10**7) == scoring.independent_scores(record, rules)[0] == score
+    assert breadth_first.score(record, frame, rules, 10**7) == scoring.independent_scores(record, rules)[0] == score
     for build in BUILDS:
-        solver, sweeper = build.Solver(frame, rules), build.Sweeper(frame, rules)
-        assert [solver.score(record, verdict, 10**7) for verdict in (False, True)] == [score, score > 0]
+        searcher, sweeper = build.Solver(frame, rules), build.Sweeper(frame, rules)
+        assert [searcher.score(record, verdict, 10**7) for verdict in (False, True)] == [score, score > 0]
         if sweeper.is_small:
             assert sweeper.scores(record) == score.to_bytes(signed=True)
 
@@ -144,7 +146,7 @@ def test_golf_s_hint_kernels_take_a_long_stock():
     others = [card for card in sum(read_game(1).start.columns, ()) if card.rank in (9, 11, 13) and card.suit in "CH"]
     waste = tuple(dict.fromkeys([*others, *seen]))
     game = Game(replace(game.start, waste=waste), game.rules)
-    [(chance, _)] = guesses.exactly(View.of(game.position, game.rules), 10**7)
+    [(chance, _)] = hints.exactly(View.of(game.position, game.rules), 10**7)
     assert [hint(game, effort).options[0].win_chance for effort in ("fast", "deep")] == pytest.approx(
         [chance] * 2, abs=0.03
     )
@@ -164,7 +166,7 @@ def test_playouts_are_not_clairvoyant():
     layout = {"covered_by": [[2], [3], [], []], "face_down": [0, 1], "stock": 1}
     game = read_game(position={"slots": ["??", "??", "6C", "6D"], "waste": "5H", "stock": 1}, layout=layout)
     view = View.of(game.position, game.rules)
-    exact, sampled = guesses.exactly(view, 10**6), guesses.by_playouts(view, 200_000, 1)
+    exact, sampled = hints.exactly(view, 10**6), hints.by_playouts(view, 200_000, 1)
     assert [chance for chance, _ in sampled] == pytest.approx([chance for chance, _ in exact], abs=0.002)
 
 
@@ -209,5 +211,5 @@ def test_past_the_limit_there_is_no_answer():
 
 @pytest.mark.parametrize("layout", ["6x5", {"columns": 7, "rows": 5, "decks": 2, "jokers": 4, "stock": 64}])
 def test_small_columns_use_the_tuned_kernel(layout, monkeypatch):
-    monkeypatch.delattr(general, "Solver")
+    monkeypatch.setattr(solver, "Solver", None)
     assert solve(read_game(2, layout=layout)).solvable

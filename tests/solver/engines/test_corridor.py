@@ -9,10 +9,10 @@ from hypothesis import assume, given, settings
 
 from benchmarks.positions import ALL_RULES, DATA, FULL, MID, PART, read_valued
 from caddie.solver import Rules, hint, read_game, review
-from caddie.solver.hints import estimating, exact
-from caddie.solver.hints.estimating import Width
-from caddie.solver.hints.valuing import value_moves
-from caddie.solver.hints.view import View
+from caddie.solver.engines.columns import estimating, exact
+from caddie.solver.engines.columns.estimating import Width
+from caddie.solver.engines.columns.move_values import value_moves
+from caddie.solver.engines.view import View
 from tests.support.reference import games
 
 EVERYTHING = Width(least_worth=-1, most_states=10**8, most_multisets=10**6, trust=1, makeup=0)

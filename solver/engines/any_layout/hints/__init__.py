@@ -1,0 +1,5 @@
+"""The value of each move: exact in an ending, and by playouts before it."""
+
+from ...builds import forward_to_build
+
+__getattr__ = forward_to_build(__name__)

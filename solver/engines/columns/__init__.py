@@ -1,0 +1,1 @@
+"""The engine for up to seven columns of five, as in Golf."""

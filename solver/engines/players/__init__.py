@@ -1,0 +1,5 @@
+"""The model player behind ratings."""
+
+from ..builds import forward_to_build
+
+__getattr__ = forward_to_build(__name__)

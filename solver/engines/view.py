@@ -1,0 +1,91 @@
+"""What a player can see."""
+
+from collections import Counter
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+from ..game.cards import FACE_DOWN, JOKER, RANKS, SUITS
+from ..game.position import Position
+from ..game.rules import Rules
+from ..game.state import GameState
+from . import records
+from .records import COLUMNS, DEPTH, STOCK_MOVE
+
+Progress = Callable[[float], object]  # called with the share of a long computation that is done
+
+
+class Values(NamedTuple):
+    """By legal move."""
+
+    chances: tuple[float, ...]
+    cards_left: tuple[float, ...]
+    exact: bool  # of the chances
+
+
+def unseen_cards(position: Position) -> dict[int, int]:
+    """By rank, for a position as it is seen."""
+    seen = Counter(card.rank for pile in (*position.piles, position.waste) for card in pile)
+    in_pack = dict.fromkeys(RANKS, position.layout.decks * len(SUITS)) | {JOKER.rank: position.layout.jokers}
+    return {rank: cards - seen[rank] for rank, cards in in_pack.items()}
+
+
+@dataclass(frozen=True)
+class View:
+    """All that a fair hint may depend on: no suit, no card that lies face down, and of the stock only its size."""
+
+    rules: Rules
+    record: bytes  # the table and the waste's top
+    hidden: int  # a bit for each place in the record whose card is face down
+    stock: int
+    unseen: bytes  # how many cards of each rank, from the ace to the joker
+    moves: tuple[int, ...]  # the legal ones: a column, a slot or STOCK_MOVE
+
+    @classmethod
+    def of(cls, position: Position, rules: Rules) -> "View":
+        moves, places = GameState(position, rules).legal_moves(), records.frame_of(rules.table).places
+        seen = position.as_seen() if rules.table.face_down else position
+        return cls(
+            rules,
+            records.visible_record(seen, rules),
+            sum(1 << places[slot] for slot in rules.table.face_down if seen.by_slot[slot] == FACE_DOWN),
+            len(position.stock),
+            bytes(unseen_cards(seen).values()),
+            tuple(STOCK_MOVE if move.place is None else move.place for move in moves),
+        )
+
+    @property
+    def frame(self) -> records.Frame:
+        return records.frame_of(self.rules.table)
+
+    @property
+    def is_golf(self) -> bool:
+        """Whether Golf's own hint kernels take it."""
+        has_one_deck = max(self.unseen) <= len(SUITS) and not self.unseen[-1] and JOKER.rank not in self.record[:-1]
+        return self.frame.is_tuned and has_one_deck and not self.hidden
+
+    def record_after(self, place: int) -> bytes:
+        """After a play, with no stock."""
+        record, depth = bytearray(self.record), self.frame.depth
+        exposed = place * depth + len(record[place * depth : (place + 1) * depth].rstrip(b"\0")) - 1
+        record[-1], record[exposed] = record[exposed], records.NO_CARD
+        return bytes(record).ljust(self.frame.size, b"\0")
+
+    @cached_property
+    def columns(self) -> list[bytes]:
+        return [self.record[start : start + DEPTH].rstrip(b"\0") for start in range(0, records.TOP, DEPTH)]
+
+    @property
+    def cards(self) -> int:
+        return len(self.record[:-1].replace(b"\0", b"")) + self.hidden.bit_count()
+
+    @property
+    def unseen_by_rank(self) -> dict[int, int]:
+        return {rank: cards for rank, cards in zip(RANKS, self.unseen, strict=False) if cards}
+
+    def sorted_by_height(self, *, tallest_first: bool) -> tuple[bytes, list[int]]:
+        """A record of the columns in that order, and the legal moves as they are numbered in it."""
+        order = sorted(range(COLUMNS), key=lambda i: (len(self.columns[i]), self.columns[i]), reverse=tallest_first)
+        record = b"".join(self.columns[index].ljust(DEPTH, b"\0") for index in order)
+        return record.ljust(records.RECORD_SIZE, b"\0"), [[*order, STOCK_MOVE].index(m) for m in self.moves]
