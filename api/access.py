@@ -8,12 +8,14 @@ from urllib.parse import urlsplit
 import structlog
 from flask import g, request
 
+from caddie.solver import Rules
 from caddie.worker.job_store import Owner
 
 from . import proxies
 from .errors import ProblemError
 from .keys import SCOPES
 from .settings import ApiSettings
+from .shipped_games import Games
 from .throttle import RateLimit
 
 _NOBODY = "-"
@@ -23,11 +25,20 @@ _NOBODY = "-"
 class Caller:
     owner: Owner  # its id comes from the key, and does not reveal it
     scope: str
+    sharing_as: str  # Lines are shared fairly among keys, or on a server with none, among addresses.
+    games: Games | None = None  # It may ask about no others.
 
     def require(self, scope: str) -> None:
         if SCOPES.index(self.scope) < SCOPES.index(scope):
             allowed = "ask only for fair hints" if self.scope == "hint" else "ask questions, but not use jobs"
             raise ProblemError(403, "scope_required", f"This key may {allowed}.")
+
+    def require_game(self, rules: Rules) -> None:
+        if self.games is not None and (rules.name, rules.table) not in self.games:
+            field = "layout" if any(name == rules.name for name, _ in self.games) else "rules"
+            raise ProblemError(
+                403, "scope_required", "This key may ask only about the games that it ships with.", field
+            )
 
 
 def _digest(key: str) -> str:
@@ -46,6 +57,7 @@ class Access:
         # Keys are looked up by digest, so the time taken says nothing about them.
         self._keys = {_digest(secret): key for secret, key in settings.keys.items()}
         self._allowed_hosts = {host.lower() for host in settings.allowed_hosts}
+        self._games = settings.games_by_key
         self._proxies = settings.trusted_proxies
         self._rate_limit = RateLimit(settings.rate, settings.redis_address)
         self._player_limit = RateLimit(settings.player_rate, settings.redis_address, " for each address")
@@ -65,7 +77,7 @@ class Access:
         if scope == "all":
             self._refuse_foreign_pages(proxied=source.proxied)
         self._rate_limit.check(source.client)
-        return Caller(Owner(_NOBODY), "all")
+        return Caller(Owner(_NOBODY), "all", source.client)
 
     def _identify(self) -> Caller:
         scheme, _, secret = request.headers.get("Authorization", "").partition(" ")
@@ -75,7 +87,8 @@ class Access:
         scope, name = self._keys[digest]
         g.key_name = name or "unnamed"
         structlog.contextvars.bind_contextvars(key=g.key_name)
-        return Caller(Owner(digest[:32], name, scope == "admin"), scope)
+        games = self._games.get(name) if scope == "hint" else None
+        return Caller(Owner(digest[:32], name, scope == "admin"), scope, digest, games)
 
     def _refuse_foreign_pages(self, *, proxied: bool) -> None:
         """With no key to withhold, only the browser's own word tells a foreign page from the user."""

@@ -2,22 +2,28 @@
 
 from flask import current_app
 
+from caddie.solver.machine import MEGABYTE, memory_share
 from caddie.worker.job_store import JobStore
 from caddie.worker.ledger import Ledger
 
 from .access import Access
+from .capacity import Capacity
 from .errors import ProblemError
-from .hint_cache import HintCache
+from .hint_cache import ENTRY_BYTES, HintCache
 from .settings import ApiSettings
-from .throttle import Gates
+
+_IDLE_BYTES = 150 * MEGABYTE  # for kernels that are kept for the next request, and for uploads
+_LEAST_BYTES = 200 * MEGABYTE  # Golf needs no more, so no setting can stop it from being answered.
 
 
 class Context:
     def __init__(self, settings: ApiSettings) -> None:
         self.settings = settings
         self.access = Access(settings)
-        self.gates = Gates(settings.question_slots)
-        self.hints = HintCache(settings.hint_cache_size, self.gates.uncached)
+        held = _IDLE_BYTES + settings.hint_cache_size * ENTRY_BYTES
+        memory = max(memory_share(total=settings.memory_bytes) - held, _LEAST_BYTES)
+        self.capacity = Capacity(settings.question_slots, memory)
+        self.hints = HintCache(settings.hint_cache_size)
         self.ledger = Ledger(settings.redis_address) if settings.redis_url else None
 
     @property

@@ -1,5 +1,7 @@
 """A refusal that the API itself makes."""
 
+CLIENT_LEFT_STATUS = 499  # Only logs and metrics ever see it. This is the number that nginx uses.
+
 
 class ProblemError(Exception):
     def __init__(self, status: int, code: str, detail: str, field: str | None = None, retry_after: int = 5) -> None:

@@ -1,5 +1,6 @@
 """What each field and each error code means, for the OpenAPI document."""
 
+from caddie.solver.batch.options import KEEP, PLAN_OPTIONS
 from caddie.solver.batch.plans import MAX_DEALS, MAX_FINDS
 from caddie.solver.formats.text import MAX_ITEM_SIZE
 from caddie.solver.game.layouts import MOST_SLOTS, MOST_STOCK
@@ -81,12 +82,7 @@ FIELDS = {
     "solver_version": "The release of Caddie.",
     "key_name": "The name of the key that made it, if that has one.",
     "file_name": "That of its multipart upload, if it had one.",
-    "keep": "Whether it keeps a row for each deal.",
-    "goal": "The best score, or only the verdict.",
-    "verify": "The fraction of deals that a second method checks.",
-    "include": "The rows' further columns.",
-    "effort": "Of each row's hint.",
-    "max_states": "The work that one deal may take.",
+    **{option.name: option.description for option in (*PLAN_OPTIONS, KEEP)},
     "range": "Its deals, if they are consecutive numbers.",
     "find": "What it looks for, if it is a find job.",
     "first": "The number of the first deal.",
@@ -109,7 +105,7 @@ FIELDS = {
     "invalid": "Rows that could not be read.",
     "first_errors": "The first ten of those.",
     "BadRow.index": "Its place in the list, from 0.",
-    "too_hard": "Deals that outgrew `max_states`, and so have no verdict.",
+    "too_hard": "Deals that outgrew their limit on states, work or memory, and so have no verdict.",
     "unscored": "Rows with unseen cards, which have only a hint or a replay.",
     "replays": "Rows with a solution, by whether it is `won`, `not_won` or `illegal`.",
     "verified": "Deals that the second method has checked.",
@@ -192,7 +188,7 @@ ERROR_CODES = {
         "illegal_move": "One of `moves` breaks the rules.",
         "stock_order_required": "The answer needs cards that were not given.",
         "hidden_card_required": "A face-down card has been uncovered, and was not given.",
-        "too_hard": "The search outgrew its limit, so there is no answer.",
+        "too_hard": "The request outgrew its limit on work or memory, so there is no answer.",
         "too_many_rows": "The job would keep more rows than there is room for.",
         "idempotency_key_reused": "That Idempotency-Key came with another request.",
     },

@@ -2,6 +2,7 @@
 
 import errno
 from http import HTTPStatus
+from http.client import responses
 
 import structlog
 from flask import Flask, Response, jsonify, request
@@ -62,7 +63,7 @@ def _respond(error: Exception) -> Response:
     problem = _as_problem(error)
     response = jsonify(
         type="about:blank",
-        title=HTTPStatus(problem.status).phrase,
+        title=responses.get(problem.status, ""),
         status=problem.status,
         code=problem.code,
         detail=problem.detail,

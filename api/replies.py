@@ -1,10 +1,11 @@
 """The replies of the routes. Their schemas come from the types that the answers have in Python."""
 
 from dataclasses import dataclass, field
-from typing import Any, Literal, NotRequired, TypedDict
+from typing import Annotated, Any, Literal, NotRequired, TypedDict
 
 from caddie import solver
 from caddie.solver import Rules
+from caddie.solver.batch.options import KEEP, PLAN_OPTIONS, Count, Fraction, OneOf, Option, SomeOf
 from caddie.solver.formats.answers import Description
 from caddie.solver.game.catalogue import Variant
 from caddie.worker import job
@@ -47,6 +48,22 @@ class RuleList:
     openings: tuple[Variant, ...]
 
 
+def _type_in_job(option: Option) -> Any:
+    kind: Any
+    match option.values:
+        case OneOf(titles):
+            kind = Annotated[str, tuple(titles)]
+        case SomeOf(choices):
+            kind = list[Annotated[str, tuple(choices)]]
+        case Count():
+            kind = int
+        case Fraction():
+            kind = float
+    return NotRequired[kind] if option.needs or option.default is None else kind
+
+
+_JOB_OPTIONS = {option.name: _type_in_job(option) for option in (*PLAN_OPTIONS, KEEP)}
+
 PROBLEM, HEALTH, STATUS, RULE_LIST = map(shape_of, (Problem, Health, Status, RuleList))
 SOLUTION = shape("Solution", solver.Solution, Rules)
 HINT = shape("Hint", solver.Hint, Rules, options=list[solver.Option | solver.PeekOption])
@@ -55,6 +72,6 @@ REVIEW = shape("Review", solver.Review, Rules)
 RATING = shape("Rating", solver.Rating, Rules)
 DEAL = shape("Deal", Description, Rules, deal=str)
 READ_GAME = shape("ReadGame", Description, Rules, start=solver.Position, moves=list[solver.Move])
-JOB = shape("Job", job.Job, range=NotRequired[Range], find=NotRequired[Find | FindAmong])
+JOB = shape("Job", job.Job, **_JOB_OPTIONS, range=NotRequired[Range], find=NotRequired[Find | FindAmong])
 WORKERS = shape("Workers", workers=list[Worker])
 JOB_PAGE = shape("JobPage", jobs=list[JOB], next_cursor=str | None)  # type: ignore[valid-type]

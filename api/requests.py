@@ -1,6 +1,6 @@
 """The shapes of requests. Pydantic checks the envelope; the solver reads the game, and explains its faults."""
 
-from typing import Annotated, Any, Literal, NotRequired, TypeVar
+from typing import TYPE_CHECKING, Annotated, Any, Literal, NotRequired, TypeVar
 
 from flask import request
 from pydantic import (
@@ -10,12 +10,15 @@ from pydantic import (
     SkipValidation,
     ValidationError,
     WithJsonSchema,
+    create_model,
     with_config,
 )
 from typing_extensions import TypedDict
 
 from caddie.solver import InputError, UnreadableError
-from caddie.solver.batch.plans import EXTRAS, GOALS, HINT_COSTS, MAX_DEALS, MAX_FINDS, MAX_STATES
+from caddie.solver.batch.options import KEEP, PLAN_OPTIONS, Count, Fraction, OneOf, Option, SomeOf
+from caddie.solver.batch.plans import MAX_DEALS, MAX_FINDS
+from caddie.solver.engines.view import EFFORTS
 from caddie.solver.errors import quote
 from caddie.solver.formats import json_text
 from caddie.solver.formats.text import read_text
@@ -36,8 +39,6 @@ DealName = str | Annotated[int, Field(ge=1, le=2**53)]
 RuleName = Annotated[str, _one_of(RULE_NAMES)]
 DrawRule = Annotated[str, _one_of(DRAW_RULES)]
 Opening = Annotated[str, _one_of(OPENINGS)]
-Goal = Annotated[str, _one_of(GOALS)]
-Extra = Annotated[str, _one_of(EXTRAS)]
 Band = Annotated[str, _one_of(BANDS)]
 
 
@@ -122,7 +123,7 @@ class GameRequest(RuleFields):
 
 
 class HintRequest(GameRequest):
-    effort: Literal["fast", "normal", "deep"] | None = None
+    effort: Literal[EFFORTS] | None = None  # type: ignore[valid-type]
     """How much work a fair hint may take. The default is normal."""
     peek: bool | None = None
     """Read the stock, and give the proven result of each move."""
@@ -162,19 +163,30 @@ class FindAmong(_Scan):
     """The bands that are wanted. The default is all."""
 
 
-class JobOptions(RuleFields):
-    goal: SkipValidation[Goal | None] = None
-    """The best score (the default), or only the verdict, which is faster."""
-    keep: Literal["rows", "summary"] | None = None
-    """Whether to keep a row for each deal (the default)."""
-    verify: Annotated[float, Field(ge=0, le=1)] | None = None
-    """The fraction of deals to check by a second method."""
-    include: SkipValidation[list[Extra] | Extra | None] = None
-    """More columns for each row."""
-    effort: SkipValidation[Annotated[str, _one_of(HINT_COSTS)] | None] = None
-    """How much work each row's hint may take. The default is normal."""
-    max_states: Annotated[int, Field(ge=1, le=MAX_STATES)] | None = None
-    """The work that one deal of a `layout` may take before it is too_hard. The default is a question's."""
+def _type_of(option: Option) -> Any:
+    """Pydantic checks only the type, and converts a query's text to it. The option checks the value."""
+    match option.values:
+        case OneOf(titles):
+            return Annotated[str, _one_of(titles)]
+        case SomeOf(choices):
+            return list[Annotated[str, _one_of(choices)]] | Annotated[str, _one_of(choices)]
+        case Count(most):
+            return Annotated[int, WithJsonSchema({"type": "integer", "minimum": 1, "maximum": most})]
+        case Fraction():
+            return Annotated[float, WithJsonSchema({"type": "number", "minimum": 0, "maximum": 1})]
+
+
+if TYPE_CHECKING:
+    JobOptions = RuleFields
+else:
+    JobOptions = create_model(
+        "JobOptions",
+        __base__=RuleFields,
+        **{
+            each.name: (_type_of(each) | None, Field(None, description=each.description))
+            for each in (*PLAN_OPTIONS, KEEP)
+        },
+    )
 
 
 class JobRequest(JobOptions):

@@ -10,6 +10,7 @@ from pydantic import (
     NonNegativeInt,
     PositiveInt,
     SecretStr,
+    ValidationInfo,
     field_validator,
 )
 from pydantic_settings import NoDecode
@@ -18,6 +19,7 @@ from caddie.solver.machine import usable_cores
 from caddie.worker.settings import Settings
 
 from .keys import Key, read_keys
+from .shipped_games import Games, read_shipped_games
 
 _CommaSeparated = BeforeValidator(
     lambda value: [part.strip() for part in value.split(",") if part.strip()] if isinstance(value, str) else value
@@ -32,6 +34,7 @@ class ApiSettings(Settings):
     rate_limit: str | None = None
     hint_key_rate_limit: str | None = None
     hint_key_effort: Literal["fast", "normal", "deep"] = "deep"
+    hint_key_games: Annotated[tuple[str, ...], NoDecode, _CommaSeparated] = ()
     question_slots: PositiveInt = min(usable_cores(), 8)
     hint_cache_size: NonNegativeInt = 20_000
     max_upload_bytes: PositiveInt = 512 * 2**20
@@ -41,6 +44,12 @@ class ApiSettings(Settings):
     @classmethod
     def _check_keys(cls, entries: tuple[SecretStr, ...]) -> tuple[SecretStr, ...]:
         read_keys([entry.get_secret_value() for entry in entries] or [""])
+        return entries
+
+    @field_validator("hint_key_games")
+    @classmethod
+    def _check_games(cls, entries: tuple[str, ...], known: ValidationInfo) -> tuple[str, ...]:
+        _read_games(entries, known.data.get("api_keys", ()))
         return entries
 
     @field_validator("rate_limit", "hint_key_rate_limit")
@@ -54,12 +63,21 @@ class ApiSettings(Settings):
         return read_keys([entry.get_secret_value() for entry in self.api_keys])
 
     @property
+    def games_by_key(self) -> dict[str | None, Games]:
+        return _read_games(self.hint_key_games, self.api_keys)
+
+    @property
     def rate(self) -> limits.RateLimitItem | None:
         return _read_rate(self.rate_limit or ("6000/minute" if self.api_keys else "off"))
 
     @property
     def player_rate(self) -> limits.RateLimitItem | None:
         return _read_rate(self.hint_key_rate_limit or ("600/minute" if self.rate else "off"))
+
+
+def _read_games(entries: tuple[str, ...], api_keys: tuple[SecretStr, ...]) -> dict[str | None, Games]:
+    keys = read_keys([entry.get_secret_value() for entry in api_keys]).values()
+    return read_shipped_games(entries, {key.name for key in keys if key.scope == "hint"})
 
 
 def _read_rate(rate: str) -> limits.RateLimitItem | None:

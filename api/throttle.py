@@ -1,6 +1,5 @@
-"""Bounds on load: how much runs at once, and how often one caller may ask."""
+"""How often one caller may ask."""
 
-import threading
 import time
 from math import ceil
 
@@ -15,46 +14,6 @@ from .errors import ProblemError
 
 _RATE_REPLY_SECONDS = 0.2
 _REDIS_REST_SECONDS = 5
-
-
-class Gate:
-    """Lets `slots` requests in, and a few wait briefly. The rest are refused at once."""
-
-    def __init__(self, slots: int, waiting: int = 0, patience: float = 1.0) -> None:
-        self.capacity = slots + waiting
-        self._admitted = threading.BoundedSemaphore(self.capacity)
-        self._running = threading.BoundedSemaphore(slots)
-        self._patience = patience
-
-    def __enter__(self) -> None:
-        if self._admitted.acquire(blocking=False):
-            if self._running.acquire(timeout=self._patience):
-                return
-            self._admitted.release()
-        raise ProblemError(503, "overloaded", "The server is busy with requests like this one.", retry_after=1)
-
-    def __exit__(self, *_: object) -> None:
-        self._running.release()
-        self._admitted.release()
-
-
-class Gates:
-    """Each kind of work has its own, so that slow requests never hold up quick ones."""
-
-    def __init__(self, slots: int) -> None:
-        self.quick = Gate(slots, waiting=32)
-        self.slow = Gate(slots, waiting=4 * slots)
-        self.searching = Gate(slots, waiting=4 * slots, patience=10)  # other layouts, up to their limit
-        self.deep = Gate(1, waiting=2, patience=5)  # up to 300 MB each
-        self.uncached = Gate(128)  # hints that are being computed, or that wait for an equal one
-        self.jobs = Gate(32)
-        self.uploads = Gate(32)
-        self.downloads = Gate(64)  # each holds a shard or two, and no thread
-
-    @property
-    def threads(self) -> int:
-        """Enough to fill every gate, and still refuse others and answer probes."""
-        return sum(gate.capacity for gate in vars(self).values()) + 16
 
 
 class RateLimit:

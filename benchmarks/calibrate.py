@@ -1,11 +1,15 @@
-"""Prints the makeup that suits each corridor of solver/hints/valuing.py: python -m benchmarks.calibrate"""
+"""Prints the correction that suits each corridor of columns/move_values.py:
+
+python -m benchmarks.calibrate
+"""
 
 from collections.abc import Callable
 from statistics import fmean
 
 import numpy as np
 
-from caddie.solver.engines.columns.estimating import Estimate, Width, estimate, made_up_cards, made_up_chances
+from caddie.solver.engines.allowance import Allowance
+from caddie.solver.engines.columns.estimating import Estimate, Width, corrected_cards, corrected_chances, estimate
 from caddie.solver.engines.columns.move_values import BUDGETS
 from caddie.solver.engines.view import View
 
@@ -13,22 +17,22 @@ from .common import report
 from .positions import DATA, FULL, MID, Valued, read_valued
 
 
-def best_makeup(valued: list[Valued], width: Width, *, count_cleared: bool) -> float:
+def best_correction(valued: list[Valued], width: Width, *, count_cleared: bool) -> float:
     """Full deals and mid-game positions weigh alike."""
     correct: Callable[[View, Estimate, float], list[float]]
-    correct = made_up_cards if count_cleared else lambda _, found, makeup: made_up_chances(found, makeup)
+    correct = corrected_cards if count_cleared else lambda _, found, correction: corrected_chances(found, correction)
     sets = [
         [
-            (each.view, estimate(each.view, width, count_cleared=count_cleared), truth)
+            (each.view, estimate(each.view, width, Allowance(), count_cleared=count_cleared), truth)
             for each in valued
             if each.set == name and (truth := each.cards_left if count_cleared else each.chances)
         ]
         for name in (FULL, MID)
     ]
 
-    def error(makeup: float) -> float:
+    def error(correction: float) -> float:
         return sum(
-            fmean(np.abs(np.subtract(correct(view, found, makeup), truth)).mean() for view, found, truth in cases)
+            fmean(np.abs(np.subtract(correct(view, found, correction), truth)).mean() for view, found, truth in cases)
             for cases in sets
         )
 
@@ -39,8 +43,8 @@ def main() -> None:
     valued = read_valued(DATA / "tuning.jsonl")
     for effort, budget in BUDGETS.items():
         for name, width in ("chances", budget.chances), ("cards left", budget.cards_left):
-            makeup = best_makeup(valued, width, count_cleared=width is budget.cards_left)
-            report(f"{effort}, {name}", f"{makeup} (now {width.makeup})")
+            correction = best_correction(valued, width, count_cleared=width is budget.cards_left)
+            report(f"{effort}, {name}", f"{correction} (now {width.correction})")
 
 
 if __name__ == "__main__":

@@ -12,8 +12,9 @@ from statistics import fmean
 from typing import NamedTuple
 
 from caddie.solver import Game, Rules, hint, read_game
+from caddie.solver.engines.allowance import Allowance
+from caddie.solver.engines.engine import engine_for
 from caddie.solver.engines.records import to_record
-from caddie.solver.engines.scoring import best_scores
 from caddie.solver.questions.rating import BANDS, GAMES, band, model_wins
 
 from .common import rate_with_interval, report
@@ -30,7 +31,7 @@ class Played(NamedTuple):
 def play(rules: Rules, number: int) -> Played:
     game = read_game(number, rules=rules)
     record = to_record(game.position, rules)
-    wins, is_lost = model_wins(record, rules), best_scores(record, rules, verdict_only=True)[0]
+    wins, is_lost = model_wins(record, rules, Allowance()), engine_for(rules).verdicts(record, Allowance())[0]
     chances: list[tuple[int, float]] = []
     started = time.process_time()
     while moves := game.legal_moves():

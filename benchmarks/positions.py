@@ -12,9 +12,11 @@ from itertools import product
 from pathlib import Path
 
 from caddie.solver import Game, Position, Rules, hint, read_game
+from caddie.solver.engines.allowance import Allowance
 from caddie.solver.engines.columns import exact
 from caddie.solver.engines.view import View
 from caddie.solver.game.catalogue import DRAW_RULES, GOLF_RULES
+from caddie.solver.machine import free_memory
 
 DATA = Path(__file__).with_name("data")
 ALL_RULES = [Rules(name, draw_rule) for draw_rule, name in product(DRAW_RULES, GOLF_RULES)]
@@ -55,7 +57,7 @@ def mid_game(number: int, rules: Rules, *, whole_waste: bool) -> Position | None
         position = game.position
         if not whole_waste:
             position = replace(position, waste=position.waste[-chance.choice((1, 1, 4, 8)) :])
-        if (work := exact.work_needed(View.of(position, rules))) < _WORK[0]:
+        if (work := exact.states_needed(View.of(position, rules))) < _WORK[0]:
             break
         if len(moves) > 1 and len(game.moves) >= 3 and work < _WORK[1]:
             candidates.append(position)
@@ -85,9 +87,11 @@ def main() -> None:
                 "draw_rule": rules.draw_rule,
                 "position": hidden,
             }
-            row["win_chance"] = {move: round(v, 6) for move, v in zip(moves, exact.win_chances(view), strict=True)}
+            chances = exact.win_chances(view, allowance := Allowance.unlimited(free_memory()))
+            row["win_chance"] = {move: round(v, 6) for move, v in zip(moves, chances, strict=True)}
             if with_cards:
-                row["cards_left"] = {move: round(v, 4) for move, v in zip(moves, exact.cards_left(view), strict=True)}
+                cards_left = exact.cards_left(view, allowance)
+                row["cards_left"] = {move: round(v, 4) for move, v in zip(moves, cards_left, strict=True)}
             print(json.dumps(row, separators=(",", ":")), flush=True)
 
 

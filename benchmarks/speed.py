@@ -11,6 +11,7 @@ from caddie.solver import Rules, rate, read_game, solve, solve_range
 from caddie.solver.deals.decks import numbered_decks
 from caddie.solver.deals.numbers import DealNumber
 from caddie.solver.engines import records
+from caddie.solver.engines.allowance import Allowance
 from caddie.solver.engines.builds import INSTRUCTION_SET, load
 from caddie.solver.engines.columns import search
 from caddie.solver.engines.common import cpu
@@ -25,9 +26,8 @@ PEER_FLAGS = {"golf-a": [], "golf-b": ["--queens-on-kings"], "golf-c": ["--queen
 def deal_and_solve(kernel: str, rules: Rules, verdict_only: bool, first: int, count: int) -> None:
     searcher = load(search.__name__, kernel).Searcher()
     searcher.set_rules(rules)
-    searcher.scores(
-        records.deck_records(numbered_decks(DealNumber("pysolfc", first), count, rules), rules), verdict_only
-    )
+    packed = records.deck_records(numbered_decks(DealNumber("pysolfc", first), count, rules), rules)
+    (searcher.verdicts if verdict_only else searcher.scores)(packed, Allowance())
 
 
 def run_peer(peer: str, rules: Rules, numbers: range, folder: Path) -> float:

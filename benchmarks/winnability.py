@@ -15,6 +15,7 @@ from pathlib import Path
 from statistics import fmean, median, stdev
 
 from caddie.solver import Rules, read_game
+from caddie.solver.engines.allowance import Allowance
 from caddie.solver.engines.columns.move_values import win_chances
 from caddie.solver.engines.view import View
 from caddie.solver.game.catalogue import GOLF_RULES
@@ -85,7 +86,7 @@ def plot(shares: dict[tuple[str, str], list[float]]) -> None:
 
 
 def estimated_chance(rules: Rules, effort: str, number: int) -> float:
-    return max(win_chances(View.of(read_game(number).position, rules), effort)[0])
+    return max(win_chances(View.of(read_game(number).position, rules), effort, Allowance())[0])
 
 
 def without_peeking(rules: Rules, pool: ProcessPoolExecutor) -> None:
@@ -98,7 +99,7 @@ def without_peeking(rules: Rules, pool: ProcessPoolExecutor) -> None:
     terms = {
         "normal": normal[:many],
         "deep less normal": [better - worse for better, worse in zip(deep, normal[many:], strict=True)],
-        "exact less deep": [max(each.chances) - max(win_chances(each.view, "deep")[0]) for each in known],
+        "exact less deep": [max(each.chances) - max(win_chances(each.view, "deep", Allowance())[0]) for each in known],
     }
     margins = [(T_95 if len(term) < 30 else Z_95) * stdev(term) / len(term) ** 0.5 for term in terms.values()]
     report(f"{rules.name}, {rules.draw_rule}", f"{sum(map(fmean, terms.values())):.2%} +- {hypot(*margins):.2%}")

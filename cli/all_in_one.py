@@ -3,11 +3,13 @@
 import ipaddress
 import sys
 from contextlib import ExitStack
+from math import ceil
 from pathlib import Path
 
 import httpx
 
 from caddie.api.settings import ApiSettings
+from caddie.solver.machine import usable_memory
 from caddie.worker.logs import configure_logging
 
 from .private_redis import PrivateRedis, find_redis
@@ -15,6 +17,7 @@ from .supervisor import Part, Supervisor
 
 _CADDIE = [sys.executable, "-m", "caddie.cli"]
 _START_SECONDS = 30
+_MOST_FOR_REDIS = 0.25  # of the memory
 
 
 def _http_answers(url: str) -> bool:
@@ -31,6 +34,13 @@ def _base_url(address: str, port: int) -> str:
     return f"http://{'127.0.0.1' if host.is_unspecified else host}:{port}"
 
 
+def _memory_for_each(settings: ApiSettings, parts: int, *, has_own_redis: bool) -> int:
+    """The API and the worker share equally what Redis leaves."""
+    total = settings.memory_bytes or usable_memory()
+    for_redis = min(settings.storage_bytes, _MOST_FOR_REDIS * total) if has_own_redis else 0
+    return ceil((total - for_redis) / parts)
+
+
 def run_all(settings: ApiSettings, address: str, port: int, processes: int, slots: int, data: Path) -> None:
     configure_logging(settings, tuple(settings.keys))
     supervisor, url = Supervisor(), _base_url(address, port)
@@ -45,7 +55,8 @@ def run_all(settings: ApiSettings, address: str, port: int, processes: int, slot
             supervisor.add_stage([redis])
             supervisor.run_until(redis.answers, _START_SECONDS)
 
-        environment = {"CADDIE_REDIS_URL": redis_url}
+        share = _memory_for_each(settings, parts=1 + bool(redis_url and slots), has_own_redis=bool(redis))
+        environment = {"CADDIE_REDIS_URL": redis_url, "CADDIE_MEMORY_BYTES": str(share)}
         listening = ["--host", address, "--port", str(port), "--processes", str(processes), "--allow-keyless"]
         parts = [Part("api", [*_CADDIE, "api", *listening], environment)]
         if redis_url and slots:

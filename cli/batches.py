@@ -8,16 +8,14 @@ from typing import Any
 import click
 
 from caddie.solver import InputError
+from caddie.solver.batch.options import KEEP, KEPT, PLAN_OPTIONS
 
 from . import options
 
 _shared = options.together(
     options.rules,
-    click.option("--verify", type=float, help="The fraction of deals to check by a second method."),
-    click.option("--include", multiple=True, help="More columns: solution, rating, code, position, hint, rules."),
-    click.option("--effort", help="Of each row's hint: fast, normal (the default) or deep."),
+    *(options.flag_for(option) for option in PLAN_OPTIONS if option.applies_to_find),
     click.option("--seed", help="Any text. Numbers then count its own deals, which nobody can repeat without it."),
-    click.option("--max-states", type=int, help="The work that one deal of a --layout may take."),
     options.row_format,
     click.option("--threads", type=click.IntRange(1, 1024), help="The default is every core."),
     click.option("--server", metavar="URL", help="Run as a job on this server."),
@@ -29,8 +27,8 @@ _shared = options.together(
 @click.argument("file", required=False)
 @click.option("--first", help="The first deal of a range.")
 @click.option("--count", type=int, help="How many deals the range has.")
-@click.option("--goal", help="score (the default), or verdict, which is faster.")
-@click.option("--keep", type=click.Choice(["rows", "summary"]), default="rows", help="A summary is printed as JSON.")
+@options.together(*(options.flag_for(option) for option in PLAN_OPTIONS if not option.applies_to_find))
+@click.option("--keep", type=click.Choice(list(KEPT)), default=KEEP.default, help="A summary is printed as JSON.")
 @_shared
 def batch(file: str | None, first: str | None, count: int | None, **flags: Any) -> None:
     """Solve many deals. Rows go to stdout, and progress and the summary to stderr."""

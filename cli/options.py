@@ -2,7 +2,7 @@
 
 import re
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from functools import reduce
 from os.path import lexists
@@ -12,9 +12,11 @@ from typing import IO
 import click
 
 from caddie.solver import Game, InputError, read_game
-from caddie.solver.errors import blaming, quote
+from caddie.solver.batch.options import Count, Fraction, Option, SomeOf
+from caddie.solver.errors import blaming, listed, quote
 from caddie.solver.formats import json_text
 from caddie.solver.formats.text import read_text, tidy
+from caddie.solver.game.catalogue import DRAW_RULES, OPENINGS, RULE_SETS, Variant
 
 DEFAULT_PORT = 8000
 
@@ -37,10 +39,21 @@ def moves(flag: str, help: str) -> Callable[[Command], Command]:
     return click.option(flag, multiple=True, callback=_given_once, help=help)
 
 
+def flag_for(option: Option) -> Callable[[Command], Command]:
+    """Click only converts the text. The option itself checks the value, as it does a request's."""
+    kind = int if isinstance(option.values, Count) else float if isinstance(option.values, Fraction) else str
+    flag, text = f"--{option.name.replace('_', '-')}", option.description.replace("`", "")
+    return click.option(flag, type=kind, multiple=isinstance(option.values, SomeOf), help=text)
+
+
+def _one_of(variants: Mapping[str, Variant]) -> str:
+    return listed(f"{name} (the default)" if variant.default else name for name, variant in variants.items()) + "."
+
+
 rules = together(
-    click.option("--rules", help="golf-a, golf-b (the default), golf-c, tripeaks, black-hole or all-in-a-row."),
-    click.option("--draw-rule", help="any-time (the default) or when-stuck."),
-    click.option("--opening", help="turned (the default), draw-first or free."),
+    click.option("--rules", help=_one_of(RULE_SETS)),
+    click.option("--draw-rule", help=_one_of(DRAW_RULES)),
+    click.option("--opening", help=_one_of(OPENINGS)),
     click.option(
         "--layout",
         callback=lambda _context, _flag, value: value and tidy(text_or_file(value, "layout") or ""),

@@ -15,6 +15,7 @@ from .game.layouts import Layout
 from .game.position import Move, Position
 from .game.rules import Rules
 from .game.state import Game
+from .hints.hinting import Hint, Option, hint
 from .questions.peeking import Peek, PeekOption, peek
 from .questions.rating import Rating, rate
 from .questions.reviewing import Review, review
@@ -23,7 +24,6 @@ from .questions.verifying import Proof, Replay, verify
 
 if TYPE_CHECKING:
     from .batch.library import Batch, Results, run_batch, solve_many, solve_range
-    from .hints.hinting import Hint, Option, hint
 
 __version__ = "1.1.0"
 
@@ -35,14 +35,11 @@ __all__ = [
 ]  # fmt: skip
 
 # These need NumPy, which takes longer to import than all the rest.
-_LAZY = {
-    **dict.fromkeys(("Batch", "Results", "run_batch", "solve_many", "solve_range"), ".batch.library"),
-    **dict.fromkeys(("Hint", "Option", "hint"), ".hints.hinting"),
-}
+_LAZY = ("Batch", "Results", "run_batch", "solve_many", "solve_range")
 
 if not TYPE_CHECKING:
 
     def __getattr__(name: str) -> Any:
         if name not in _LAZY:
             raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-        return getattr(import_module(_LAZY[name], __name__), name)
+        return getattr(import_module(".batch.library", __name__), name)

@@ -2,10 +2,19 @@
 
 import os
 import re
+import resource
 from collections.abc import Iterator
 from contextlib import suppress
+from functools import cache
 from math import ceil
 from pathlib import Path
+
+MEGABYTE = 10**6
+PROCESS_BYTES = 100 * MEGABYTE  # what one of Caddie's processes holds between searches
+
+_LEAST_SHARE = 64 * MEGABYTE  # Golf needs no more, so no setting can stop it from being solved.
+_CONTAINER_SHARE = 0.9
+_MACHINE_SHARE = 0.75  # The rest is for other programs, or under `ulimit` for stacks and libraries.
 
 _ROOT = Path("/")
 # The files of cgroup version 2, then of version 1.
@@ -18,12 +27,30 @@ def usable_cores() -> int:
     return min([cores, *(ceil(quota / period) for _, quota, period in _limits("cpu", _QUOTA_FILES))])
 
 
+@cache
+def usable_memory() -> float:
+    """The bytes that Caddie may plan on. This does not vary with what is free, so neither does what is too hard."""
+    physical = os.sysconf("SC_PAGE_SIZE") * os.sysconf("SC_PHYS_PAGES")
+    containers = (_CONTAINER_SHARE * limit for _, limit, _ in _limits("memory", _MEMORY_FILES))
+    return min([_MACHINE_SHARE * physical, *_ulimits(), *containers])
+
+
+def memory_share(searches: int = 1, processes: int = 1, total: float | None = None) -> float:
+    """The bytes for each of so many searches that run at once, in so many processes, within a `total`."""
+    return max(((total or usable_memory()) - processes * PROCESS_BYTES) / searches, _LEAST_SHARE)
+
+
 def free_memory() -> float:
-    """In bytes."""
+    """The bytes that could be had at this moment."""
     import psutil
 
     rooms = (limit - used + _droppable(group) for group, limit, used in _limits("memory", _MEMORY_FILES))
-    return max(min([psutil.virtual_memory().available, *rooms]), 0)
+    return max(min([psutil.virtual_memory().available, *rooms, *_ulimits()]), 0)
+
+
+def _ulimits() -> Iterator[float]:
+    limits = (resource.getrlimit(kind)[0] for kind in (resource.RLIMIT_AS, resource.RLIMIT_DATA))
+    return (_MACHINE_SHARE * limit for limit in limits if limit != resource.RLIM_INFINITY)
 
 
 def _droppable(group: Path) -> int:

@@ -1,10 +1,11 @@
-import queue
-import threading
+from collections import deque
 
 import pytest
 from hypothesis import HealthCheck, settings
 
-from caddie.solver.engines import builds, scoring
+from caddie.solver.engines import builds
+from caddie.solver.engines.any_layout import engine as any_layout
+from caddie.solver.engines.columns import engine as columns
 from caddie.solver.engines.columns import estimating
 from caddie.solver.engines.common import cpu
 from tests.support.services import Fleet
@@ -24,8 +25,9 @@ def pytest_collection_modifyitems(items):
 def kernel(request, monkeypatch):
     """Runs a test on each build of the kernels that this machine can run."""
     monkeypatch.setattr(builds, "INSTRUCTION_SET", request.param)
-    monkeypatch.setattr(scoring, "_per_thread", threading.local())
-    monkeypatch.setattr(estimating, "_idle", queue.SimpleQueue())
+    for pool in columns.searchers, any_layout.solvers, estimating.corridors:
+        monkeypatch.setattr(pool, "idle", deque())
+    any_layout._lattice.cache_clear()
 
 
 @pytest.fixture

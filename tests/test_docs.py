@@ -13,7 +13,7 @@ import pytest
 from caddie.api.settings import ApiSettings
 from caddie.solver import read_game, verify
 from caddie.solver.batch.local import run_plan
-from caddie.solver.batch.plans import Plan
+from caddie.solver.batch.plans import read_plan
 from caddie.solver.files.reading import read_rows
 from tests.support.data import ROOT, deals
 from tests.support.printed import as_printed, read_printed
@@ -60,7 +60,7 @@ def test_format_examples_are_what_they_say():
     page = ROOT / "docs/formats.md"
     assert [read_game(board=text).start for text in blocks(page, "board")] == [read_game(2).start] * 4
     assert [verify(read_game(2), text).cards_left for text in blocks(page, "solution")] == [34, 34]
-    batches = [run_plan(Plan("deals"), read_rows(io.BytesIO(text.encode()))) for text in blocks(page, "batch")]
+    batches = [run_plan(read_plan({}), read_rows(io.BytesIO(text.encode()))) for text in blocks(page, "batch")]
     assert [dict(+shard.tally) for [(_, shard)] in batches] == [{"score:6": 1, "score:-5": 1}] * 3
 
 

@@ -45,10 +45,11 @@ def decode_examples(stored: str | bytes | None) -> Examples:
 
 
 def pack_results(plan: Plan, shard: Shard, start: int, format: int) -> bytes:
-    """The number of rows, a score byte for each, then any other columns as deflated JSON.
+    """The number of rows, the goal's outcome for each, then any other columns as deflated JSON.
 
     Format 1 spells every column out. Format 2 leaves out what a deal's name gives, and puts the moves of all
-    solutions after the JSON, which holds their lengths.
+    solutions after the JSON, which holds their lengths. A row that is too hard ran out of states, unless it is listed
+    under `exceeded`. Readers pass over a column that they do not know.
     """
     columns, moves = dict(shard.columns), b""
     if format == 1:
@@ -57,8 +58,10 @@ def pack_results(plan: Plan, shard: Shard, start: int, format: int) -> bytes:
         lines = columns.pop("solution")
         columns["solution_bytes"] = [None if line is None else len(line) for line in lines]
         moves = b"".join(filter(None, lines))
+    if exceeded := [(row, limit) for row, limit in shard.exceeded.items() if limit != "states"]:
+        columns["exceeded"] = exceeded
     parts = [_to_json(columns).encode(), b"\n" + moves[::2], moves[1::2]] if moves else [_to_json(columns).encode()]
-    return _COUNT.pack(len(shard.scores)) + shard.scores + (_deflate(parts) if columns else b"")
+    return _COUNT.pack(shard.rows) + shard.outcomes + (_deflate(parts) if columns else b"")
 
 
 def _deflate(parts: list[bytes]) -> bytes:
@@ -67,8 +70,9 @@ def _deflate(parts: list[bytes]) -> bytes:
     return b"".join(deflater.compress(part) + deflater.flush(zlib.Z_BLOCK) for part in parts) + deflater.flush()
 
 
-def unpack_results(packed: bytes, format: int) -> Shard:
-    end = _COUNT.size + _COUNT.unpack_from(packed)[0]
+def unpack_results(plan: Plan, packed: bytes, format: int) -> Shard:
+    [rows] = _COUNT.unpack_from(packed)
+    end = _COUNT.size + rows * plan.objective.packing.size
     text, _, halves = (zlib.decompress(packed[end:]) if packed[end:] else b"{}").partition(b"\n")
     columns = json.loads(text)
     if format == 1 and "code" in columns:
@@ -80,4 +84,4 @@ def unpack_results(packed: bytes, format: int) -> Shard:
         columns["solution"] = [None if size is None else read(size) for size in columns.pop("solution_bytes")]
     elif "solution" in columns:
         columns["solution"] = [None if line is None else pack_json_line(line) for line in columns["solution"]]
-    return Shard(bytearray(packed[_COUNT.size : end]), columns)
+    return Shard(rows, bytearray(packed[_COUNT.size : end]), columns, dict(columns.pop("exceeded", ())))

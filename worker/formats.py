@@ -9,13 +9,13 @@ A range or a find gets the lowest format that can express it, so that older work
 newest, because its rows are stored as they were written and each release reads more of them than the last.
 """
 
+from caddie.solver.batch.options import EXTRAS, PLAN_OPTIONS
 from caddie.solver.batch.plans import Plan
 
 FORMATS = (1, 2, 3)  # that this release reads
 
-# What format 1 may hold. These describe a past release, so they never change.
+# These describe past releases, so they never change.
 _GAMES_OF_FORMAT_1 = ("golf-a", "golf-b", "golf-c")
-_EXTRAS_OF_FORMAT_1 = frozenset({"solution", "rating", "code", "position"})
 _GAMES_OF_FORMAT_2 = (*_GAMES_OF_FORMAT_1, "tripeaks", "black-hole", "all-in-a-row")
 
 
@@ -23,8 +23,13 @@ def plan_format(plan: Plan) -> int:
     if plan.kind == "deals" or plan.rules.name not in _GAMES_OF_FORMAT_2:
         return FORMATS[-1]
     is_golf = plan.rules.name in _GAMES_OF_FORMAT_1 and not plan.rules.layout
-    has_newer_option = plan.key or plan.max_states or not _EXTRAS_OF_FORMAT_1.issuperset(plan.include)
-    return 1 if is_golf and not has_newer_option and len(plan.bands) == (plan.kind == "find") else 2
+    has_plain_deals = is_golf and not plan.key and len(plan.bands) == (plan.kind == "find")
+    return max(
+        1 if has_plain_deals else 2,
+        plan.objective.stored_format,
+        *(EXTRAS[name].stored_format for name in plan.include),
+        *(option.stored_format for option in PLAN_OPTIONS if option.name in plan.options),
+    )
 
 
 def queue_name(format: int) -> str:

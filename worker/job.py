@@ -80,7 +80,6 @@ class JobJson(PlanJson):
     solver_version: str
     key_name: str | None
     file_name: str | None
-    keep: Annotated[str, ("rows", "summary")]
     storage_bytes: int
     rows_ready: int
     progress: Progress

@@ -175,9 +175,9 @@ class JobStore:
             packed: Any = self.ledger.redis.hget(job_key(job.id, "results"), str(index))
             if packed is None:  # raising cuts the connection, so the client cannot take this for the end
                 raise no_such_job()
-            shard = unpack_results(packed, job.number("format"))
+            shard = unpack_results(job.plan, packed, job.number("format"))
             yield results.write_shard(job.plan, shard, index * size, format, slice(max(offset - row, 0), end - row))
-            row += len(shard.scores)
+            row += shard.rows
 
 
 def _digest(text: str) -> str:

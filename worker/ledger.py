@@ -155,7 +155,7 @@ class Ledger:
         metrics = {":".join(("deals", *labels)): count for labels, count in shard.verdicts.items()}
         metrics[f"shards:{SHARD_SECONDS_BUCKETS[bisect_left(SHARD_SECONDS_BUCKETS, seconds)]}"] = 1
         metrics["shard_microseconds"] = round(seconds * 1e6)
-        totals = {"deals": work.count, "rows": len(shard.scores), "tally": shard.tally, "metrics": metrics}
+        totals = {"deals": work.count, "rows": shard.rows, "tally": shard.tally, "metrics": metrics}
         examples = encode_examples(work.plan, newcomers(shard.examples, work.examples))
         totals |= {"examples": examples, "most_examples": MOST_EXAMPLES}
         packed = pack_results(work.plan, shard, work.start, work.format)

@@ -3,7 +3,7 @@
 # A dead worker's shard is sent again within LEASE_SECONDS + PATROL_SECONDS. Celery takes up to 6 s to report
 # a dead pool process, and the lease must outlast that for the death to count as a crash.
 LEASE_SECONDS = 10
-RENEW_SECONDS = 0.5  # also how soon a worker notices a cancelled job
+RENEW_SECONDS = 0.5  # This is also how soon a worker notices a cancelled job.
 PATROL_SECONDS = 2
 LOST_MESSAGE_SECONDS = 5  # how long a message may take from the broker to its lease
 WORKER_SILENCE_SECONDS = 8
@@ -12,7 +12,6 @@ START_SECONDS = 120  # for a new pool process on a busy machine
 
 # A shard is stopped when it makes no progress: if it spins for the one, or sleeps for the other.
 STEP_PROCESSOR_SECONDS = 20
-SLOWEST_DEAL_STEPS = 5  # one deal of another game, with its extras, may take as long as that many
 HUNG_SECONDS = 12  # longer than any wait for Redis
 
 # Together under the 2 s in which a job route must answer.

@@ -35,6 +35,7 @@ def run_worker(settings: Settings, slots: int) -> int:
         raise InputError("invalid_setting", "A worker needs it, as in redis://localhost:6379/0.", "CADDIE_REDIS_URL")
     configure_logging(settings)
     os.environ.setdefault("C_FORCE_ROOT", "1")  # Celery's warning about root concerns pickle, which is off
+    os.environ[tasks.SLOTS_VARIABLE] = str(slots)
     ledger = tasks.own_ledger()
     ledger.celery.conf.imports = [tasks.__name__]
     _check_channel(ledger)

@@ -21,6 +21,7 @@ class Settings(BaseSettings):
     max_active_jobs: PositiveInt = 100
     max_shard_deals: PositiveInt = 10_000
     heartbeat_file: Path | None = None
+    memory_bytes: PositiveInt | None = None
     storage_bytes: PositiveInt = 2**30
     # Against one busy program, Linux gives a process of niceness 10 a tenth of a core. At 19 it is a seventieth.
     worker_niceness: int = Field(default=10, ge=0, le=19)

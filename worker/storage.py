@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 from redis import ResponseError
 
 from caddie.solver.batch.examples import MOST_EXAMPLES
+from caddie.solver.batch.options import EXTRAS
 from caddie.solver.batch.plans import Plan
 from caddie.solver.game.cards import DECK
 from caddie.solver.game.layouts import GOLF
@@ -21,7 +22,6 @@ _SHARD_BYTES = 160
 _EXAMPLE_BYTES = 50
 _FIND_OVERSHOOT = 2000  # rows, for each band
 _ALLOCATOR_SLACK = 1.25
-_EXTRA_BYTES = {"solution": 60, "rating": 10, "code": 45, "position": 110, "hint": 12, "rules": 3, "replay": 30}
 _FORMAT_1_SOLUTION_BYTES = 260
 
 
@@ -47,16 +47,17 @@ def footprint(plan: Plan, format: int, deals: int, shard_size: int, input_bytes:
             min(rows, plan.wanted + _FIND_OVERSHOOT * len(plan.bands or BANDS)),
             min(shards, _FIND_OVERSHOOT + plan.wanted),
         )
-    sizes = dict(_EXTRA_BYTES)
+    sizes = {name: extra.stored_bytes for name, extra in EXTRAS.items()}
     if format == 1:
         sizes["solution"] = _FORMAT_1_SOLUTION_BYTES
     elif plan.kind != "deals":
         sizes |= {"code": 0, "position": 0}
     dealt = plan.rules.table.slots + plan.rules.stock_size
     scale = 1 if plan.rules.table == GOLF else 1.5 * dealt / len(DECK)  # its places take more bits
-    per_row = 1 + scale * sum(sizes[name] for name in plan.include) + (0 if plan.kind == "range" else 12 + name)
+    extras = scale * sum(sizes[name] for name in plan.include)
+    per_row = plan.objective.packing.size + extras + (0 if plan.kind == "range" else 12 + name)
     results = ceil(_ALLOCATOR_SLACK * rows * per_row) + shards * _SHARD_BYTES
-    examples = 0 if plan.verdict_only else min(deals, MOST_EXAMPLES * (plan.rules.table.slots + 1))
+    examples = min(deals, MOST_EXAMPLES * (plan.rules.table.slots + 1)) * plan.objective.tells_cards_left
     errors = min(deals, MOST_EXAMPLES) * _ERROR_BYTES * (plan.kind == "deals")
     fixed = _JOB_BYTES + errors + ceil(_ALLOCATOR_SLACK * (input_bytes + examples * (_EXAMPLE_BYTES + name)))
     return Footprint(fixed + results, 0) if plan.kind == "find" else Footprint(fixed, results)

@@ -15,10 +15,8 @@ from celery import Task, shared_task, signals
 from redis import RedisError
 
 from caddie.solver import DisagreementError
-from caddie.solver.batch.plans import Plan
 from caddie.solver.batch.shards import solve_shard
-from caddie.solver.engines.scoring import QUESTION_STATES
-from caddie.solver.game.layouts import GOLF
+from caddie.solver.machine import memory_share
 
 from . import limits
 from .broker import TASK
@@ -27,6 +25,8 @@ from .formats import FORMATS
 from .ledger import Claim, Ledger
 from .logs import configure_logging
 from .settings import Settings, load_settings
+
+SLOTS_VARIABLE = "_CADDIE_SLOTS"  # This is how the worker tells its pool processes.
 
 log = structlog.get_logger(__name__)
 
@@ -38,10 +38,8 @@ class _LeaseLostError(Exception):
 class _Steps:
     """Marks a shard's progress. One that spins has its process ended by the kernel, even inside compiled code."""
 
-    def __init__(self, ledger: Ledger, claim: Claim, plan: Plan) -> None:
+    def __init__(self, ledger: Ledger, claim: Claim) -> None:
         self._ledger, self._claim = ledger, claim
-        self._seconds = limits.STEP_PROCESSOR_SECONDS * max(plan.states / QUESTION_STATES, 1)
-        self._seconds *= 1 if plan.rules.table == GOLF and plan.kind != "deals" else limits.SLOWEST_DEAL_STEPS
         self._renewed = time.monotonic()
 
     def __enter__(self) -> "_Steps":
@@ -51,7 +49,7 @@ class _Steps:
         signal.setitimer(signal.ITIMER_PROF, 0)
 
     def begin_next(self) -> None:
-        signal.setitimer(signal.ITIMER_PROF, self._seconds)
+        signal.setitimer(signal.ITIMER_PROF, limits.STEP_PROCESSOR_SECONDS)
         if time.monotonic() - self._renewed >= limits.RENEW_SECONDS:
             with suppress(RedisError):  # Redis may be back in time for the commit
                 if not self._ledger.renew(self._claim):
@@ -59,7 +57,7 @@ class _Steps:
             self._renewed = time.monotonic()
 
 
-def run_shard(ledger: Ledger, message_format: int, claim: Claim, worker: str) -> None:
+def run_shard(ledger: Ledger, message_format: int, claim: Claim, worker: str, memory: float) -> None:
     """Whatever this drops, a patrol sends again. Other exceptions end up in `report_crash`."""
     shard_log = log.bind(job_id=claim.id, shard=claim.index)
     if message_format not in FORMATS:
@@ -73,8 +71,8 @@ def run_shard(ledger: Ledger, message_format: int, claim: Claim, worker: str) ->
         rows = unpack_rows(work.packed_rows or b"")
         if work.plan.kind == "deals" and len(rows) != work.count:
             raise ValueError(f"{len(rows)} of its {work.count} rows are in Redis")
-        with _Steps(ledger, claim, work.plan) as steps:
-            shard = solve_shard(work.plan, work.start, work.count, rows, steps.begin_next)
+        with _Steps(ledger, claim) as steps:
+            shard = solve_shard(work.plan, work.start, work.count, rows, memory, steps.begin_next)
         seconds = time.monotonic() - started
         ledger.commit(claim, work, shard, seconds, worker)
         shard_log.debug("shard solved", deals=work.count, seconds=round(seconds, 3))
@@ -95,9 +93,17 @@ def own_ledger() -> Ledger:
     return Ledger(load_settings(Settings).redis_address, limits.BROKER_REPLY_SECONDS)
 
 
+@cache
+def _memory_for_a_slot() -> float:
+    """Each slot is a process, and their parent is one more."""
+    slots = int(os.environ[SLOTS_VARIABLE])
+    return memory_share(slots, processes=slots + 1, total=load_settings(Settings).memory_bytes)
+
+
 @shared_task(name=TASK, bind=True)
 def _solve(task: "Task[..., None]", message_format: int, job_id: str, index: int) -> None:
-    run_shard(own_ledger(), message_format, Claim(job_id, index, str(task.request.id)), str(task.request.hostname))
+    claim = Claim(job_id, index, str(task.request.id))
+    run_shard(own_ledger(), message_format, claim, str(task.request.hostname), _memory_for_a_slot())
 
 
 @signals.task_failure.connect

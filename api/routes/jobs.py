@@ -1,13 +1,14 @@
 """Jobs: batches that the workers solve."""
 
 from collections.abc import Iterator
-from contextlib import ExitStack, closing
+from contextlib import AbstractContextManager, ExitStack, closing
 
 import structlog
 from flask import Response, g, request
 from redis import RedisError
 
 from caddie.solver import __version__
+from caddie.solver.batch.options import KEEP
 from caddie.solver.batch.plans import read_plan
 from caddie.solver.engines.builds import INSTRUCTION_SET
 from caddie.solver.formats.answers import to_json
@@ -63,6 +64,10 @@ _RESULTS_EXTRA = {
 log = structlog.get_logger(__name__)
 
 
+def _turn() -> AbstractContextManager[None]:
+    return context().capacity.jobs.turn(g.caller.sharing_as)
+
+
 @route(
     "POST",
     "/v1/jobs",
@@ -85,12 +90,12 @@ def submit() -> tuple[JobJson, int, dict[str, str]]:
     The body may also be a file of deals, bare or as a multipart upload, with the options in the query:
     `curl -F file=@deals.csv 'http://127.0.0.1:8000/v1/jobs?include=solution'`
     """
-    store, gates = context().store, context().gates
+    store, capacity = context().store, context().capacity
     is_small = (request.content_length or _SMALL_BODY) < _SMALL_BODY
-    with gates.jobs if is_small else gates.uploads, closing(Spool()) as spool:
+    with (capacity.jobs if is_small else capacity.uploads).turn(g.caller.sharing_as), closing(Spool()) as spool:
         store.ledger.check_writable()  # before the upload, not after it
         asked = read_submission(spool, context().settings)
-        plan, keep = read_plan(vars(asked)), asked.keep or "rows"
+        plan, keep = read_plan(vars(asked)), KEEP.read(vars(asked))
         job = store.submit(g.caller.owner, plan, keep, spool, request.headers.get("Idempotency-Key"))
     structlog.contextvars.bind_contextvars(job_id=job.id)
     return job.to_json(), 202, {"Location": f"/v1/jobs/{job.id}"}
@@ -100,7 +105,7 @@ def submit() -> tuple[JobJson, int, dict[str, str]]:
 def jobs() -> Json:
     """Lists jobs, newest first. An admin key sees every key's."""
     asked = read_query(PageQuery)
-    with context().gates.jobs:
+    with _turn():
         page, cursor = context().store.page(g.caller.owner, asked.limit, asked.cursor)
     return {"jobs": [job.to_json() for job in page], "next_cursor": cursor}
 
@@ -108,7 +113,7 @@ def jobs() -> Json:
 @route("GET", "/v1/jobs/{job_id}", scope="all", reply=replies.JOB, errors=(409,))
 def job(job_id: str) -> JobJson:
     """A job's state, progress and summary so far."""
-    with context().gates.jobs:
+    with _turn():
         return context().store.get(g.caller.owner, job_id).to_json()
 
 
@@ -117,7 +122,7 @@ def results(job_id: str) -> Response:
     """Streams the unbroken run of finished rows, in input order."""
     asked, store = read_query(ResultsQuery), context().store
     with ExitStack() as stack:
-        stack.enter_context(context().gates.downloads)
+        stack.enter_context(context().capacity.downloads.turn(g.caller.sharing_as))
         found = store.get(g.caller.owner, job_id)
         response = Response(
             _logged(store.results(found, asked.format, asked.offset)), mimetype=_MEDIA_TYPES[asked.format]
@@ -147,7 +152,7 @@ def _logged(pieces: Iterator[bytes]) -> Iterator[bytes]:
 
 
 def _change(job_id: str, action: str) -> None:
-    with context().gates.jobs:
+    with _turn():
         context().store.change(g.caller.owner, job_id, action)
 
 
@@ -175,12 +180,12 @@ def delete(job_id: str) -> Response:
 @route("GET", "/v1/status", scope="all", reply=replies.STATUS)
 def status() -> Json:
     """Workers, queue and throughput."""
-    with context().gates.jobs:
+    with _turn():
         return dict(to_json(replies.Status(__version__, INSTRUCTION_SET, read_fleet(context().store.ledger))))
 
 
 @route("GET", "/v1/workers", scope="all", reply=replies.WORKERS)
 def workers() -> Json:
     """Each live worker, and how fast it is."""
-    with context().gates.jobs:
+    with _turn():
         return {"workers": to_json(read_workers(context().store.ledger))}

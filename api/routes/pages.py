@@ -6,7 +6,7 @@ from pathlib import Path
 import flask_swagger_ui  # type: ignore[import-untyped]
 from flask import Blueprint, Response, current_app, render_template
 
-from caddie.solver.batch.plans import HINT_COSTS
+from caddie.solver.engines.view import EFFORTS
 from caddie.solver.game.catalogue import DRAW_RULES, OPENINGS, RULE_SETS
 from caddie.solver.game.layouts import GOLF
 from caddie.solver.questions.rating import BANDS
@@ -57,7 +57,7 @@ def offline_worker() -> Response:
 
 @blueprint.get("/jobs")
 def jobs() -> str:
-    return render_template("jobs.html", games=_GAMES, bands=BANDS, efforts=HINT_COSTS)
+    return render_template("jobs.html", games=_GAMES, bands=BANDS, efforts=EFFORTS)
 
 
 @blueprint.get("/openapi.json")

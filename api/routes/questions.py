@@ -1,26 +1,28 @@
 """Questions about one game, answered in this process."""
 
+from collections.abc import Callable
+
 from flask import Response, g, jsonify, request
 
 from caddie import solver
 from caddie.solver.batch.shards import game_label
 from caddie.solver.deals.decks import read_deal
-from caddie.solver.engines.columns.move_values import BUDGETS, value_moves
-from caddie.solver.engines.records import frame_of
-from caddie.solver.engines.view import Values, View
+from caddie.solver.engines.allowance import Allowance
+from caddie.solver.engines.view import EFFORTS, View
 from caddie.solver.formats.answers import describe, reply, to_json
 from caddie.solver.formats.games import read_json_game
 from caddie.solver.game.catalogue import DRAW_RULES, OPENINGS, RULE_SETS
-from caddie.solver.hints.hinting import hint_from
+from caddie.solver.hints.hinting import Appraisal, appraise, hint_from
 
 from .. import replies
+from ..capacity import Answer
 from ..context import context
-from ..errors import ProblemError
+from ..errors import CLIENT_LEFT_STATUS, ProblemError
 from ..metrics import HINTS, QUESTIONS
 from ..openapi import route
 from ..replies import Json
 from ..requests import GameRequest, HintRequest, ReviewRequest, RuleFields, VerifyRequest, read_request
-from ..throttle import Gate
+from ..serving.bridge import CLIENT_LEFT
 
 _CACHE_SECONDS = 3600
 _PLAYED = {"deal": "2", "moves": ["AH", "draw", "4H"]}
@@ -39,14 +41,18 @@ _GAMES = {
 
 def _read_game(asked: GameRequest) -> solver.Game:
     game = read_json_game(vars(asked))
+    g.caller.require_game(game.rules)
     QUESTIONS.labels(game_label(game.rules)).inc()
     return game
 
 
-def _gate(game: solver.Game) -> Gate:
-    """A search that can take seconds must not hold up those that cannot."""
-    gates = context().gates
-    return gates.quick if frame_of(game.rules.table).is_tuned else gates.searching
+def _stop_if_unwanted() -> None:
+    if (left := request.environ.get(CLIENT_LEFT)) and left.is_set():
+        raise ProblemError(CLIENT_LEFT_STATUS, "client_left", "The client left before the answer was ready.")
+
+
+def _in_line(ask: Callable[[], Answer], kind: str = "question") -> Answer:
+    return context().capacity.answer(kind, g.caller.sharing_as, _stop_if_unwanted, ask)
 
 
 @route("GET", "/v1/solve", scope="solve", query=GameRequest, example={"deal": "2"}, reply=replies.SOLUTION)
@@ -62,8 +68,7 @@ def _gate(game: solver.Game) -> Gate:
 def solve() -> Json:
     """The proven best result, and the moves that reach it."""
     game = _read_game(read_request(GameRequest))
-    with _gate(game):
-        return reply(game, solver.solve(game))
+    return reply(game, _in_line(lambda: solver.solve(game)))
 
 
 @route(
@@ -94,33 +99,26 @@ def hint() -> Response:
     if asked.peek:
         g.caller.require("solve")
     game = _read_game(asked)
-    if asked.peek:
-        with _gate(game):
-            answer = solver.peek(game)
-    else:
-        answer = _fair_hint(game, _allowed_effort(asked.effort))
+    answer = _in_line(lambda: solver.peek(game)) if asked.peek else _fair_hint(game, _allowed_effort(asked.effort))
     HINTS.labels("peek" if asked.peek else "fair", str(answer.exact).lower()).inc()
     response = jsonify(reply(game, answer))
     return response if request.method == "POST" else _cacheable(response)
 
 
 def _allowed_effort(asked: str | None) -> str:
-    efforts = list(BUDGETS)
-    most = context().settings.hint_key_effort if g.caller.scope == "hint" else efforts[-1]
-    if asked and efforts.index(asked) > efforts.index(most):
+    most = context().settings.hint_key_effort if g.caller.scope == "hint" else EFFORTS[-1]
+    if asked and EFFORTS.index(asked) > EFFORTS.index(most):
         raise ProblemError(403, "scope_required", f"This key may ask for an effort of at most {most}.", "effort")
-    return asked or min("normal", most, key=efforts.index)
+    return asked or min("normal", most, key=EFFORTS.index)
 
 
 def _fair_hint(game: solver.Game, effort: str) -> solver.Hint:
-    view, gates = View.of(game.position, game.rules), context().gates
+    view, waiting = View.of(game.position, game.rules), context().capacity.uncached.turn(g.caller.sharing_as)
 
-    def compute() -> Values:
-        by_effort = {"fast": gates.quick, "normal": gates.slow, "deep": gates.deep}
-        with by_effort[effort] if view.stock or view.hidden else _gate(game):
-            return value_moves(view, effort)
+    def compute() -> Appraisal:
+        return _in_line(lambda: appraise(view, effort, Allowance.for_question()), effort)
 
-    return hint_from(game, context().hints.get(view, effort, compute))
+    return hint_from(game, context().hints.get(view, effort, waiting, compute))
 
 
 def _cacheable(response: Response) -> Response:
@@ -152,25 +150,23 @@ def verify() -> Json:
     """
     asked = read_request(VerifyRequest)
     game = _read_game(asked)
-    with _gate(game):
-        return reply(game, solver.verify(game, asked.solution))
+    return reply(game, _in_line(lambda: solver.verify(game, asked.solution)))
 
 
 @route("POST", "/v1/review", scope="solve", body=ReviewRequest, example=_PLAYED, reply=replies.REVIEW)
 def review() -> Json:
     """The best result before and after each move made, and the move that lost the win."""
-    asked, gates = read_request(ReviewRequest), context().gates
+    asked = read_request(ReviewRequest)
     game = _read_game(asked)
-    with gates.slow if asked.fair and frame_of(game.rules.table).is_tuned else _gate(game):
-        return reply(game, solver.review(game, fair=bool(asked.fair)))
+    kind = "long" if asked.fair else "question"  # A fair review takes a hint for every move.
+    return reply(game, _in_line(lambda: solver.review(game, fair=bool(asked.fair)), kind))
 
 
 @route("POST", "/v1/rate", scope="solve", body=GameRequest, example={"deal": "2"}, reply=replies.RATING)
 def rate() -> Json:
     """How hard the game is for a model player who cannot see the stock."""
     game = _read_game(read_request(GameRequest))
-    with _gate(game):
-        return reply(game, solver.rate(game))
+    return reply(game, _in_line(lambda: solver.rate(game)))
 
 
 @route(

@@ -8,6 +8,7 @@ only to make its next piece.
 import asyncio
 import io
 import sys
+import threading
 from collections.abc import Awaitable, Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any
@@ -15,11 +16,15 @@ from wsgiref.types import WSGIApplication
 
 import structlog
 from werkzeug.exceptions import ClientDisconnected
-from werkzeug.test import run_wsgi_app
+
+CLIENT_LEFT = "caddie.client_left"  # In a request's environment, an Event that is set when its peer has gone.
+
+_QUICK_SECONDS = 0.1  # The peer of a quicker request than this is not watched, as that costs more than it could save.
 
 Message = dict[str, Any]
 Receive = Callable[[], Awaitable[Message]]
 Send = Callable[[Message], Awaitable[None]]
+Reply = tuple[Message, bytes | Iterable[bytes]]
 
 log = structlog.get_logger(__name__)
 
@@ -28,21 +33,21 @@ class _Body(io.RawIOBase):
     def __init__(self, receive: Receive) -> None:
         self._receive, self._loop = receive, asyncio.get_running_loop()
         self._ready = bytearray()
-        self._more = True
+        self.has_more = True
 
     async def wait_for(self, size: int) -> None:
-        while self._more and len(self._ready) < size:
+        while self.has_more and len(self._ready) < size:
             message = await self._receive()
             if message["type"] == "http.disconnect":
                 raise ClientDisconnected("The body broke off, so nothing was done.")
             self._ready += message["body"]
-            self._more = message["more_body"]
+            self.has_more = message["more_body"]
 
     def readable(self) -> bool:
         return True
 
     def readinto(self, buffer: memoryview) -> int:  # type: ignore[override]
-        if self._more and not self._ready:
+        if self.has_more and not self._ready:
             asyncio.run_coroutine_threadsafe(self.wait_for(1), self._loop).result()
         size = min(len(buffer), len(self._ready))
         buffer[:size] = self._ready[:size]
@@ -81,6 +86,11 @@ def _close(pieces: Iterable[bytes]) -> None:
         pieces.close()
 
 
+async def _peer_leaves(receive: Receive) -> None:
+    while (await receive())["type"] != "http.disconnect":
+        pass
+
+
 class Bridge:
     def __init__(self, app: WSGIApplication, threads: int, small_body: int) -> None:
         self._app, self._small_body = app, small_body
@@ -97,7 +107,7 @@ class Bridge:
         except ClientDisconnected:
             log.warning("request broke off", peer=environ["REMOTE_ADDR"])
             return
-        start, pieces = await asyncio.wrap_future(self._requests.submit(self._answer, environ))
+        start, pieces = await self._answer_while_watching(environ, body, receive)
         try:
             await send(start)
             if not isinstance(pieces, bytes):
@@ -106,11 +116,36 @@ class Bridge:
         finally:
             _close(pieces)  # type: ignore[arg-type]
 
-    def _answer(self, environ: dict[str, Any]) -> tuple[Message, bytes | Iterable[bytes]]:
-        pieces, status, headers = run_wsgi_app(self._app, environ)
-        pairs = [(name.encode("latin-1"), value.encode("latin-1")) for name, value in headers]
-        start = {"type": "http.response.start", "status": int(status[:3]), "headers": pairs}
-        if "Content-Length" not in headers:
+    async def _answer_while_watching(self, environ: dict[str, Any], body: _Body, receive: Receive) -> Reply:
+        left = environ[CLIENT_LEFT] = threading.Event()
+        watchers: list[asyncio.Task[None]] = []
+
+        async def watch() -> None:
+            await _peer_leaves(receive)
+            left.set()
+
+        def start_watching() -> None:
+            if not body.has_more:  # Otherwise the application is the one that reads from the peer.
+                watchers.append(asyncio.create_task(watch()))
+
+        timer = asyncio.get_running_loop().call_later(_QUICK_SECONDS, start_watching)
+        try:
+            return await asyncio.wrap_future(self._requests.submit(self._answer, environ))
+        finally:
+            timer.cancel()
+            for watcher in watchers:
+                watcher.cancel()
+
+    def _answer(self, environ: dict[str, Any]) -> Reply:
+        start: Message = {"type": "http.response.start"}
+
+        def start_response(status: str, headers: list[tuple[str, str]]) -> None:
+            start["status"] = int(status[:3])
+            start["headers"] = [(name.encode("latin-1"), value.encode("latin-1")) for name, value in headers]
+
+        # Flask calls `start_response` before it returns, and never writes through its result.
+        pieces = self._app(environ, start_response)  # type: ignore[arg-type]
+        if not any(name.lower() == b"content-length" for name, _ in start["headers"]):
             return start, pieces
         try:
             return start, b"".join(pieces)
@@ -118,11 +153,7 @@ class Bridge:
             _close(pieces)
 
     async def _stream(self, pieces: Iterable[bytes], receive: Receive, send: Send) -> None:
-        async def peer_leaves() -> None:
-            while (await receive())["type"] != "http.disconnect":
-                pass
-
-        left, rest = asyncio.create_task(peer_leaves()), iter(pieces)
+        left, rest = asyncio.create_task(_peer_leaves(receive)), iter(pieces)
         try:
             while not left.done():
                 if (piece := await asyncio.wrap_future(self._downloads.submit(next, rest, None))) is None:

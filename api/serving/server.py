@@ -9,6 +9,7 @@ import signal
 import socket
 import sys
 import tempfile
+from math import ceil
 from pathlib import Path
 
 import uvicorn
@@ -16,6 +17,7 @@ from uvicorn.supervisors import Multiprocess
 
 from caddie.solver import InputError
 from caddie.solver.formats.text import MAX_ITEM_SIZE
+from caddie.solver.machine import usable_memory
 from caddie.worker.limits import START_SECONDS
 from caddie.worker.logs import configure_logging
 from caddie.worker.processes import end_with_parent
@@ -72,7 +74,7 @@ def load_app() -> Bridge:
 
     app = create_app()
     logging.getLogger("uvicorn.error").addFilter(_is_news)
-    return Bridge(app, app.extensions["caddie"].gates.threads, MAX_ITEM_SIZE)
+    return Bridge(app, app.extensions["caddie"].capacity.threads, MAX_ITEM_SIZE)
 
 
 def _allow_open_files() -> None:
@@ -93,6 +95,7 @@ class _PromptSupervisor(Multiprocess):
 def run_api(listener: socket.socket, processes: int, settings: ApiSettings) -> None:
     configure_logging(settings, tuple(settings.keys))
     _allow_open_files()
+    os.environ["CADDIE_MEMORY_BYTES"] = str(ceil((settings.memory_bytes or usable_memory()) / processes))
     config = uvicorn.Config(
         f"{__name__}:load_app",
         factory=True,

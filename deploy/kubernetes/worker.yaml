@@ -13,14 +13,14 @@ spec:
       containers:
         - name: worker
           image: caddie
-          args: [worker, --concurrency, "2"]
+          args: [worker, --concurrency, "1"] # A second slot would halve the memory that a hard deal may use.
           env:
             - name: REDIS_PASSWORD
               valueFrom: { secretKeyRef: { name: caddie, key: redis-password } }
             - { name: CADDIE_REDIS_URL, value: "redis://:$(REDIS_PASSWORD)@caddie-redis:6379/0" }
             - { name: CADDIE_HEARTBEAT_FILE, value: /tmp/heartbeat }
           resources:
-            requests: { cpu: "2", memory: 256Mi }
+            requests: { cpu: "1", memory: 256Mi }
             limits: { memory: 512Mi }
           readinessProbe:
             exec: { command: [test, -f, /tmp/heartbeat] }
@@ -32,14 +32,14 @@ spec:
           volumeMounts: [{ name: tmp, mountPath: /tmp }]
       volumes: [{ name: tmp, emptyDir: {} }]
 ---
-# A worker with shards to solve uses all of its cores, so processor use tracks the backlog.
+# A worker with shards to solve uses all of its core, so processor use tracks the backlog.
 apiVersion: autoscaling/v2
 kind: HorizontalPodAutoscaler
 metadata: { name: caddie-worker }
 spec:
   scaleTargetRef: { apiVersion: apps/v1, kind: Deployment, name: caddie-worker }
   minReplicas: 1
-  maxReplicas: 50
+  maxReplicas: 100
   metrics:
     - type: Resource
       resource:

@@ -5,8 +5,9 @@ from dataclasses import asdict
 from typing import Any
 
 from ..deals import codes
-from ..engines import scoring
-from ..engines.scoring import Allowance
+from ..engines.allowance import Allowance
+from ..engines.engine import engine_for
+from ..engines.goals import BEST_SCORE, Outcome
 from ..errors import DisagreementError
 from ..files.rows import ParsedRow
 from ..game.position import Position
@@ -15,7 +16,8 @@ from ..hints.hinting import hint
 from ..questions.rating import rate_record
 from ..questions.solving import replayed_line
 from .lines import pack_line
-from .plans import EXTRAS, Plan
+from .options import EXTRAS
+from .plans import Plan
 
 Columns = dict[str, Any]
 
@@ -29,35 +31,42 @@ def extra_columns(plan: Plan) -> list[str]:
     return [column for name in plan.include for column in EXTRAS[name].columns] + ["layout"] * bool(needs_layout)
 
 
-def scored_extras(plan: Plan, row: ParsedRow, score: int, model_wins: int | None = None) -> Columns:
-    """Those that need the row's score. They may be too hard where the score was not."""
-    extras: Columns = {}
-    states = plan.states_for(row.rules)
-    if plan.verdict_only and {"solution", "rating"}.intersection(plan.include):
-        lost, [score] = score > 0, scoring.best_scores(row.record, row.rules, Allowance(states))
-        if lost != (score > 0):
-            raise DisagreementError(f"The verdict and the score differ for {row.position().to_json()}")
-    if "solution" in plan.include:
-        line = replayed_line(row.position(), row.record, row.rules, score, Allowance(states))
-        extras["solution"] = pack_line(line, row.rules.table)
-    if "rating" in plan.include:
-        rating = rate_record(row.record, row.rules, score, Allowance(states), model_wins)
-        extras |= {column: getattr(rating, column) for column in EXTRAS["rating"].columns}
-    return extras
-
-
-def other_extras(plan: Plan, row: ParsedRow) -> Columns:
-    """Those that any valid row can have."""
+def plain_extras(plan: Plan, row: ParsedRow) -> Columns:
+    """Those that take no search, which any valid row can have."""
     extras: Columns = {}
     if not row.is_plain_deal(plan.rules):
         extras |= {name: write(row.position()) or "" for name, write in VIEWS.items() if name in plan.include}
-    if "hint" in plan.include:
-        extras |= _hint_columns(Game(row.position(), row.rules), plan.effort)
     if "rules" in plan.include:
         extras |= row.rules.to_json()
     if row.replay:
         extras |= asdict(row.replay)
     return extras
+
+
+def searched_extras(
+    plan: Plan, row: ParsedRow, outcome: Outcome | None, allowance: Allowance, model_wins: int | None = None
+) -> Columns:
+    """These may be too hard where the outcome was not. A row with unknown cards has no outcome, and only a hint."""
+    extras: Columns = {}
+    if outcome and {"solution", "rating"}.intersection(plan.include):
+        best = outcome if plan.objective == BEST_SCORE else _best_score(row, outcome, allowance)
+        if "solution" in plan.include:
+            line = replayed_line(row.position(), row.record, row.rules, BEST_SCORE, best, allowance)
+            extras["solution"] = pack_line(line, row.rules.table)
+        if "rating" in plan.include:
+            rating = rate_record(row.record, row.rules, best[0], allowance, model_wins)
+            extras |= {column: getattr(rating, column) for column in EXTRAS["rating"].columns}
+    if "hint" in plan.include:
+        with allowance.in_force():
+            extras |= _hint_columns(Game(row.position(), row.rules), plan.effort)
+    return extras
+
+
+def _best_score(row: ParsedRow, known: Outcome, allowance: Allowance) -> Outcome:
+    best = BEST_SCORE.outcome(engine_for(row.rules), row.record, allowance)
+    if (best[0] > 0) != (known[0] > 0):
+        raise DisagreementError(f"The verdict and the score differ for {row.position().to_json()}")
+    return best
 
 
 def _hint_columns(game: Game, effort: str) -> Columns:

@@ -2,7 +2,6 @@
 
 import json
 from collections.abc import Iterable, Mapping
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from itertools import repeat
 from math import ceil
@@ -11,17 +10,21 @@ from typing import Any, SupportsIndex
 import numpy as np
 from numpy.typing import NDArray
 
-from ..engines import records, scoring
+from ..engines import records
+from ..engines.engine import engine_for
 from ..errors import InputError, whole_number, wrong_type
 from ..files.rows import ParsedRow, RawRow, has_solution
 from ..game.position import Move, Position
-from ..game.rules import DEFAULT_RULES, Rules, as_rules, choose
+from ..game.rules import DEFAULT_RULES, Rules, as_rules
 from ..game.state import Game
-from .local import PLAIN_DEALS_PER_SHARD, Run, run_plan, thread_count
+from ..machine import memory_share
+from .local import PLAIN_DEALS_PER_SHARD, Run, run_plan, thread_count, thread_pool
+from .options import KEEP
+from .outcomes import Outcomes
 from .plans import read_plan
 from .results import json_rows
 from .shards import by_rules
-from .tally import Summary
+from .tally import TOO_HARD, Summary
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,9 +43,7 @@ class Results:
 
 def _results(scores: bytes) -> Results:
     values = np.frombuffer(scores, np.int8)
-    cards, stock = (
-        np.where(values == scoring.TOO_HARD, np.int8(-1), np.maximum(each, 0)) for each in (values, -values)
-    )
+    cards, stock = (np.where(values == TOO_HARD, np.int8(-1), np.maximum(each, 0)) for each in (values, -values))
     return Results(values <= 0, cards, stock)
 
 
@@ -58,7 +59,7 @@ def solve_range(
     """The best results of `count` numbered deals, with no Python object made for any of them."""
     source = {"first": _exact(first), "count": count}
     plan = read_plan({"range": source, "seed": seed, "rules": as_rules(rules), "max_states": max_states})
-    return _results(b"".join(shard.scores for _, shard in run_plan(plan, threads=threads)))
+    return _results(b"".join(shard.outcomes for _, shard in run_plan(plan, threads=threads)))
 
 
 def solve_many(
@@ -77,15 +78,17 @@ def solve_many(
             raise wrong_type(f"Item {index} (from 0)", given, "a Game or a Position (read_game reads a deal)")
         game = given if isinstance(given, Game) else Game(given, rules)
         rows.append(ParsedRow(game.rules, records.to_record(game.position, game.rules)))
-    scores = np.zeros(len(rows), np.int8)
+    threads = thread_count(threads)
+    with thread_pool(threads) as (pool, checkpoint):
+        scores = np.zeros(len(rows), np.int8)
 
-    def solve_some(own_rules: Rules, places: list[int]) -> None:
-        packed, states = b"".join([rows[place].record for place in places]), plan.states_for(own_rules)
-        scores[places] = scoring.batch_scores(packed, own_rules, states, lambda: None, verdict_only=False)
+        def solve_some(own_rules: Rules, places: list[int]) -> None:
+            outcomes = Outcomes(plan, len(places), memory_share(threads), checkpoint)
+            outcomes.solve(list(range(len(places))), b"".join([rows[place].record for place in places]), own_rules)
+            scores[places] = outcomes.scores
 
-    with ThreadPoolExecutor(thread_count(threads)) as pool:
         for own_rules, places in by_rules(rows).items():
-            size = ceil(PLAIN_DEALS_PER_SHARD / scoring.relative_cost(own_rules, verdict_only=False))
+            size = ceil(PLAIN_DEALS_PER_SHARD / engine_for(own_rules).cost())
             parts = (places[start : start + size] for start in range(0, len(places), size))
             list(pool.map(solve_some, repeat(own_rules), parts))
     return _results(scores.tobytes())
@@ -125,7 +128,7 @@ def run_batch(
     source = {"range": _with_exact_first(range), "find": _with_exact_first(find), "seed": seed}
     game = {"rules": rules, "draw_rule": draw_rule, "opening": opening, "layout": layout}
     work = {"goal": goal, "verify": verify, "include": include, "effort": effort, "max_states": max_states}
-    plan, keeps_rows = read_plan(source | game | work), choose("keep", keep, ("rows", "summary")) == "rows"
+    plan, keeps_rows = read_plan(source | game | work), KEEP.read({"keep": keep}) == "rows"
     given = () if deals is None else deals
     rows = [RawRow(line, "json", json.dumps(_exact(deal), default=_as_json)) for line, deal in enumerate(given, 1)]
     run = Run(plan.with_replay() if any(map(has_solution, rows)) else plan, rows, threads)

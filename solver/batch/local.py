@@ -1,22 +1,40 @@
 """Batches in this process, on every core."""
 
+import threading
 from collections import Counter, deque
 from collections.abc import Generator, Iterable, Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import closing
+from concurrent.futures import CancelledError, Future, ThreadPoolExecutor
+from contextlib import closing, contextmanager
 from itertools import count as count_from
 from math import ceil
 
+from ..engines.allowance import Checkpoint
 from ..errors import InputError, whole_number, wrong_type
 from ..files.rows import RawRow
 from ..formats.lookahead import Lookahead
-from ..machine import usable_cores
+from ..machine import memory_share, usable_cores
 from .examples import Examples, merged
 from .plans import Plan
 from .shards import Shard, solve_shard
 from .tally import Summary, Tally
 
 PLAIN_DEALS_PER_SHARD = 2000
+
+
+@contextmanager
+def thread_pool(threads: int) -> Iterator[tuple[ThreadPoolExecutor, Checkpoint]]:
+    """Work that calls the checkpoint stops as soon as the block is left, as it is on Ctrl-C."""
+    pool, is_left = ThreadPoolExecutor(threads), threading.Event()
+
+    def checkpoint() -> None:
+        if is_left.is_set():
+            raise CancelledError
+
+    try:
+        yield pool, checkpoint
+    finally:
+        is_left.set()
+        pool.shutdown(cancel_futures=True)
 
 
 def run_plan(
@@ -28,18 +46,15 @@ def run_plan(
     """
     threads = thread_count(threads)
     running: deque[tuple[int, Future[Shard]]] = deque()
-    pool = ThreadPoolExecutor(threads)
-    unread = Lookahead(rows)
-    try:
+    unread, memory = Lookahead(rows), memory_share(threads)
+    with thread_pool(threads) as (pool, checkpoint):
         for start, count, shard_rows in _slices(plan, unread):
-            running.append((start, pool.submit(solve_shard, plan, start, count, shard_rows)))
+            running.append((start, pool.submit(solve_shard, plan, start, count, shard_rows, memory, checkpoint)))
             if len(running) > 2 * threads:
                 yield running[0][0], running.popleft()[1].result()
         for start, shard in running:
             yield start, shard.result()
         unread.raise_fault()
-    finally:
-        pool.shutdown(cancel_futures=True)
 
 
 class Run:
@@ -58,7 +73,7 @@ class Run:
                 self._tally += shard.tally
                 self._examples = merged(self._examples, shard.examples)
                 wanted = slice(self.plan.wanted - self.rows if self.plan.wanted else None)
-                self.rows += len(shard.scores[wanted])
+                self.rows += len(range(shard.rows)[wanted])
                 yield shard, start, wanted
                 if self.plan.wanted and self.rows == self.plan.wanted:
                     return

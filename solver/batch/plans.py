@@ -1,57 +1,38 @@
 """What a batch is to do: its options, and where its deals come from."""
 
-import sys
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, replace
-from typing import Annotated, Any, Literal, NamedTuple, NotRequired, cast
+from typing import Any, Literal, NotRequired, cast
 
 from ..deals.decks import deal_names
 from ..deals.numbers import DealNumber, read_deal_number, refuse_rounded_json_number
 from ..deals.seeds import SeededDeal, read_seeded_deal, seed_key
-from ..engines import scoring
-from ..engines.records import frame_of
-from ..errors import InputError, blaming, quote, whole_number
+from ..engines.allowance import QUESTION_STATES, Allowance, Checkpoint
+from ..engines.engine import LAYOUT_COST, engine_for
+from ..engines.goals import BEST_SCORE, GOALS, Goal
+from ..errors import InputError, blaming, quote
 from ..formats.position_json import check_keys
 from ..game.catalogue import CUSTOM_GAME
 from ..game.layouts import GOLF
-from ..game.rules import DEFAULT_RULES, RULE_FIELDS, Rules, RulesJson, choose, override_rules
+from ..game.rules import DEFAULT_RULES, RULE_FIELDS, Rules, RulesJson, override_rules
 from ..questions.rating import BANDS
 from .examples import Examples
+from .options import EXTRAS, PLAN_OPTIONS, Count, SomeOf
 from .tally import INVALID, Summary, summarise
 
-GOALS = ("score", "verdict")
 MAX_DEALS = 10**12
 MAX_FINDS = 100_000
-MAX_STATES = 200_000_000
 
 Kind = Literal["range", "deals", "find"]
 FirstDeal = DealNumber | SeededDeal
 
-
-class Extra(NamedTuple):
-    columns: tuple[str, ...]
-    cost: float  # roughly, in the row's own plain scores
-
-
-EXTRAS = {
-    "solution": Extra(("solution",), 3),
-    "rating": Extra(("difficulty", "rating_version", "player_win_rate", "critical_moves"), 10),
-    "code": Extra(("code",), 1),
-    "position": Extra(("position",), 1),
-    "hint": Extra(("best_move", "win_chance", "hint_exact"), 0),
-    "rules": Extra(("rules", "draw_rule", "opening"), 0),
-    "replay": Extra(("legal", "won", "first_illegal"), 4),
-}
-HINT_COSTS = {"fast": 400, "normal": 800, "deep": 6000}  # of a whole deal's first hint, in plain scores of Golf
+_HINT_COSTS = {"fast": 400, "normal": 800, "deep": 6000}  # of a whole deal's first hint, in plain scores of Golf
 _VERIFY_COST = 6
 
 
 class PlanJson(RulesJson):
-    goal: Annotated[str, GOALS]
-    verify: float
-    include: list[Annotated[str, tuple(EXTRAS)]]
-    effort: NotRequired[Annotated[str, tuple(HINT_COSTS)]]
-    max_states: NotRequired[int]
+    """It also has a member for each option that applies."""
+
     range: NotRequired[dict[str, Any]]
     find: NotRequired[dict[str, Any]]
 
@@ -59,20 +40,20 @@ class PlanJson(RulesJson):
 @dataclass(frozen=True, slots=True)
 class Plan:
     kind: Kind
-    rules: Rules = DEFAULT_RULES
-    goal: str = "score"
-    verify: float = 0.0
-    include: tuple[str, ...] = ()
-    effort: str = "normal"
-    max_states: int | None = None  # for each deal
+    rules: Rules
+    goal: str
+    verify: float
+    include: tuple[str, ...]
+    effort: str
+    max_states: int | None  # for each deal
     first: FirstDeal | None = None
     count: int = 0  # deals to solve; for "find", the most to scan
     wanted: int = 0  # for "find", like `bands`
     bands: tuple[str, ...] = ()  # none stands for any
 
     @property
-    def verdict_only(self) -> bool:
-        return self.goal == "verdict"
+    def objective(self) -> Goal:
+        return GOALS[self.goal]
 
     @property
     def key(self) -> bytes | None:
@@ -86,37 +67,48 @@ class Plan:
     def cost_with(self, games: Collection[str]) -> float:
         """Roughly, the time that a deal takes, against that of a plain score of Golf. A list's rows may name dearer
         games than the plan does."""
-        score = scoring.relative_cost(self.rules, verdict_only=self.verdict_only and not self.include)
+        own = (BEST_SCORE if self.include and not self.objective.tells_cards_left else self.objective).cost
+        named = [LAYOUT_COST if game == CUSTOM_GAME else own(engine_for(Rules(game))) for game in games]
         extras = _VERIFY_COST * self.verify + sum(EXTRAS[name].cost for name in self.include)
-        named = [
-            scoring.LAYOUT_COST if game == CUSTOM_GAME else scoring.relative_cost(Rules(game), verdict_only=False)
-            for game in games
-        ]
-        return max([score, *named]) * (1 + extras) + HINT_COSTS[self.effort] * ("hint" in self.include)
+        hint = _HINT_COSTS[self.effort] * ("hint" in self.include)
+        return max([own(engine_for(self.rules)), *named]) * (1 + extras) + hint
 
     @property
     def states(self) -> int:
-        return self.max_states or scoring.QUESTION_STATES
+        return self.max_states or QUESTION_STATES
 
-    def states_for(self, rules: Rules) -> int:
-        """A named game is always small enough to finish."""
-        return self.states if rules.layout else sys.maxsize
+    def allowance_for(self, rules: Rules, memory: float, checkpoint: Checkpoint) -> Allowance:
+        """One row's. A named game is always small enough to finish, so only the `memory` that there is limits it."""
+        if rules.layout:
+            return Allowance.for_states(self.states, memory, checkpoint)
+        return Allowance.unlimited(memory, checkpoint)
 
     @property
     def may_be_too_hard(self) -> bool:
-        return bool(self.rules.layout) and not frame_of(self.rules.table).is_tuned
+        return bool(self.rules.layout) and not engine_for(self.rules).is_always_quick
+
+    @property
+    def options(self) -> dict[str, Any]:
+        """Those that apply, as JSON has them."""
+        values = {each.name: getattr(self, each.name) for each in PLAN_OPTIONS if each.needs in (None, *self.include)}
+        return {
+            name: list(each) if isinstance(each, tuple) else each for name, each in values.items() if each is not None
+        }
+
+    def with_extras(self, *names: str) -> "Plan":
+        return replace(self, include=SomeOf(EXTRAS).read("include", [*self.include, *names]))
 
     def with_replay(self) -> "Plan":
         """For a list in which some row has a solution."""
-        return replace(self, include=_read_extras([*self.include, "replay"]))
+        return self.with_extras("replay")
 
     def name_of(self, index: int) -> str:
         """That of a numbered deal, from 0."""
         return deal_names(cast(FirstDeal, self.first) + index, 1, self.rules)[0]
 
     def summarise(self, tally: Mapping[str, int], examples: Examples | None) -> Summary:
-        summary = summarise(tally, verdict_only=self.verdict_only, counts_too_hard=self.rules.table != GOLF)
-        if examples is not None and not self.verdict_only:
+        summary = summarise(tally, self.objective, counts_too_hard=self.rules.table != GOLF)
+        if examples is not None and self.objective.tells_cards_left:
             summary["examples"] = {
                 str(cards): [name or self.name_of(index) for index, name in examples[cards]]
                 for cards in sorted(examples.keys() - {INVALID})
@@ -129,16 +121,7 @@ class Plan:
 
     def to_json(self) -> PlanJson:
         """The request that `read_plan` turns back into this plan, given its seed or its key."""
-        request: dict[str, Any] = {
-            **self.rules.to_json(),
-            "goal": self.goal,
-            "verify": self.verify,
-            "include": list(self.include),
-        }
-        if "hint" in self.include:
-            request["effort"] = self.effort
-        if self.max_states:
-            request["max_states"] = self.max_states
+        request: dict[str, Any] = {**self.rules.to_json(), **self.options}
         if self.kind == "range":
             request["range"] = {"first": str(self.first), "count": self.count}
         if self.kind == "find":
@@ -169,46 +152,13 @@ def read_plan(request: Mapping[str, Any], key: bytes | None = None) -> Plan:
 
 
 def _read_options(request: Mapping[str, Any]) -> Plan:
-    plan = Plan(
-        "deals",
-        override_rules(DEFAULT_RULES, *(request.get(name) for name in RULE_FIELDS)),
-        choose("goal", request.get("goal", "score"), GOALS),
-        _read_fraction(request.get("verify", 0)),
-        _read_extras(request.get("include", [])),
-        choose("effort", request.get("effort", "normal"), HINT_COSTS),
-        _read_count(request["max_states"], MAX_STATES, "max_states") if "max_states" in request else None,
-    )
-    if "effort" in request and "hint" not in plan.include:
-        raise InputError("invalid_option", "It is the effort of each row's hint, so include hint too.", "effort")
+    rules = override_rules(DEFAULT_RULES, *(request.get(name) for name in RULE_FIELDS))
+    plan = Plan("deals", rules, **{option.name: option.read(request) for option in PLAN_OPTIONS})
+    for option in PLAN_OPTIONS:
+        if option.name in request and option.needs not in (None, *plan.include):
+            detail = f"It is the {option.name} of each row's {option.needs}, so include {option.needs} too."
+            raise InputError("invalid_option", detail, option.name)
     return plan
-
-
-def _read_fraction(value: Any) -> float:
-    try:
-        if 0 <= (fraction := float(value)) <= 1:
-            return fraction
-    except (TypeError, ValueError, OverflowError):
-        pass
-    raise InputError("invalid_option", f"{quote(value)} is not a fraction from 0 to 1.", "verify")
-
-
-def _read_extras(value: object) -> tuple[str, ...]:
-    return _read_choices("include", value, EXTRAS)
-
-
-def _read_choices(field: str, value: object, choices: Collection[str]) -> tuple[str, ...]:
-    """From one, a list or text with commas, in the order of `choices`."""
-    names = value if isinstance(value, list | tuple) else [value]
-    names = [part for name in names for part in (name.split(",") if isinstance(name, str) else [name])]
-    chosen = {choose(field, name, choices) for name in names if name not in ("", None)}
-    return tuple(name for name in choices if name in chosen)
-
-
-def _read_count(value: object, most: int, field: str) -> int:
-    count = whole_number(value)
-    if count is None or not 1 <= count <= most:
-        raise InputError("invalid_option", f"{quote(value)} is not a whole number from 1 to {most:,}.", field)
-    return count
 
 
 def _read_source(
@@ -229,7 +179,7 @@ def _read_source(
 
 def _with_range(plan: Plan, value: Any, key: bytes | None) -> Plan:
     first = _read_source(value, "range", ("first", "count"), required=("first", "count"), key=key)
-    count = _read_count(value["count"], MAX_DEALS, "range.count")
+    count = Count(MAX_DEALS).read("range.count", value["count"])
     if count > first.remaining:
         raise InputError(
             "deal_out_of_range",
@@ -240,18 +190,17 @@ def _with_range(plan: Plan, value: Any, key: bytes | None) -> Plan:
 
 
 def _with_find(plan: Plan, value: Any, key: bytes | None) -> Plan:
-    if plan.verdict_only:
+    if plan.objective != BEST_SCORE:
         raise InputError("invalid_option", "Found deals always come with their best score.", "goal")
     first = _read_source(value, "find", ("count", "difficulty", "first", "scan_limit"), required=("count",), key=key)
-    wanted = _read_count(value["count"], MAX_FINDS, "find.count")
+    wanted = Count(MAX_FINDS).read("find.count", value["count"])
     limit = value.get("scan_limit")
-    limit = max(100_000, 1000 * wanted) if limit is None else _read_count(limit, MAX_DEALS, "find.scan_limit")
+    limit = max(100_000, 1000 * wanted) if limit is None else Count(MAX_DEALS).read("find.scan_limit", limit)
     return replace(
-        plan,
+        plan.with_extras("rating", "code"),
         kind="find",
-        include=_read_extras([*plan.include, "rating", "code"]),
         first=first,
         count=min(limit, first.remaining),
         wanted=wanted,
-        bands=_read_choices("find.difficulty", value.get("difficulty"), BANDS),
+        bands=SomeOf(BANDS).read("find.difficulty", value.get("difficulty")),
     )

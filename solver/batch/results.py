@@ -8,13 +8,14 @@ from itertools import islice, repeat
 from typing import Any
 
 from ..deals.decks import deal_names, lay_out, read_deal
-from ..engines.scoring import TOO_HARD, unpack_score
+from ..engines.allowance import Limit
+from ..engines.goals import Goal, Outcome
 from ..errors import printable
 from .extras import VIEWS, extra_columns
 from .lines import line_as_json, line_as_text
 from .plans import Plan
 from .shards import Shard
-from .tally import NON_SCORES
+from .tally import NON_SCORES, TOO_HARD
 
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r", "\n")
 _JSON_CELLS = ("position", "layout", "hint_exact", "legal", "won", "first_illegal")
@@ -24,7 +25,7 @@ def column_names(plan: Plan) -> list[str]:
     listed = ["index", "id", "error"] if plan.kind == "deals" else []
     if plan.kind == "range" and plan.may_be_too_hard:
         listed = ["error"]
-    return ["deal", "solvable", "cards_left", "stock_left", *listed, *extra_columns(plan)]
+    return ["deal", *plan.objective.columns, *listed, *extra_columns(plan)]
 
 
 def header(plan: Plan, format: str) -> bytes:
@@ -59,7 +60,7 @@ def spelled_out(plan: Plan, shard: Shard, start: int) -> dict[str, list[Any]]:
 def _deals(plan: Plan, shard: Shard, start: int) -> list[Any]:
     if plan.kind != "range" or not plan.first:
         return shard.columns.get("deal", [])
-    return deal_names(plan.first + start, len(shard.scores), plan.rules)
+    return deal_names(plan.first + start, shard.rows, plan.rules)
 
 
 def _views(plan: Plan, shard: Shard, deals: list[Any]) -> dict[str, list[Any]]:
@@ -73,21 +74,24 @@ def _views(plan: Plan, shard: Shard, deals: list[Any]) -> dict[str, list[Any]]:
 
 
 def _columns(plan: Plan, shard: Shard, start: int, *, as_text: bool) -> dict[str, Iterable[Any]]:
-    scores, deals = memoryview(shard.scores).cast("b").tolist(), _deals(plan, shard, start)
+    goal, deals = plan.objective, _deals(plan, shard, start)
+    outcomes = list(goal.unpack(bytes(shard.outcomes)))
     columns: dict[str, Iterable[Any]] = {
         **shard.columns,
         **_views(plan, shard, deals),
-        "index": range(start, start + len(scores)),
+        "index": range(start, start + shard.rows),
         "deal": deals,
         "solution": _each(line_as_text if as_text else line_as_json, shard.columns.get("solution", ())),
     }
-    if TOO_HARD in scores or "error" not in columns:
-        too_hard = f"too_hard: This takes more than {plan.states:,} states. Give a higher max_states."
-        errors = zip(scores, columns.get("error", repeat(None)), strict=False)
-        columns["error"] = (too_hard if score == TOO_HARD else error for score, error in errors)
-    answers = {score: _answer(score, plan, as_text) for score in set(scores)}
-    for place, name in enumerate(("solvable", "cards_left", "stock_left")):
-        columns[name] = [answers[score][place] for score in scores]
+    cells = {outcome: _cells(goal, outcome, as_text) for outcome in set(outcomes)}
+    for place, name in enumerate(goal.columns):
+        columns[name] = [cells[outcome][place] for outcome in outcomes]
+    errors = columns.setdefault("error", repeat(None, shard.rows))
+    if any(outcome[0] == TOO_HARD for outcome in cells):
+        columns["error"] = [
+            _too_hard(plan, shard.exceeded.get(row, "states")) if outcome[0] == TOO_HARD else error
+            for row, (outcome, error) in enumerate(zip(outcomes, errors, strict=True))
+        ]
     if as_text:
         for name, write in {"id": _inert, "error": printable, **dict.fromkeys(_JSON_CELLS, json.dumps)}.items():
             columns[name] = _each(write, columns.get(name, ()))
@@ -98,12 +102,19 @@ def _each(write: Any, values: Iterable[Any]) -> Iterator[Any]:
     return (None if value is None else write(value) for value in values)
 
 
-def _answer(score: int, plan: Plan, as_text: bool) -> tuple[object, int | None, int | None]:
-    if score in NON_SCORES:
-        return None, None, None
-    solvable, cards_left, stock_left = unpack_score(score)
-    verdict = json.dumps(solvable) if as_text else solvable
-    return (verdict, None, None) if plan.verdict_only else (verdict, cards_left, stock_left)
+def _cells(goal: Goal, outcome: Outcome, as_text: bool) -> list[object]:
+    if outcome[0] in NON_SCORES:
+        return [None] * len(goal.columns)
+    return [json.dumps(cell) if as_text and isinstance(cell, bool) else cell for cell in goal.cells(outcome)]
+
+
+def _too_hard(plan: Plan, limit: Limit) -> str:
+    causes = {
+        "states": f"{plan.states:,} states. Give a higher max_states.",
+        "work": f"the work that comes with {plan.states:,} states. Give a higher max_states.",
+        "memory": "the memory that one row may use. Give a higher max_states, or run fewer rows at once.",
+    }
+    return f"too_hard: This takes more than {causes[limit]}"
 
 
 def _inert(value: object) -> str:

@@ -3,16 +3,16 @@
 from collections import Counter
 from collections.abc import Mapping
 from math import sqrt
-from typing import Literal, NotRequired, TypedDict
+from typing import Literal, NotRequired, TypedDict, cast
 
-from ..engines.scoring import TOO_HARD
+from ..engines.goals import Goal, score_counts
 
-# A tally counts "verified", "score:N" for each score, each kind of row with none, and "replay:END", so that tallies
-# simply add up.
+# Tallies simply add up. They count "verified", "replay:END", each kind of row with no outcome, and the goal's own keys.
 Tally = Counter[str]
 
 # What a row has in place of a score. Jobs store these.
 INVALID = 127  # it could not be read
+TOO_HARD = 126  # it outgrew its allowance
 UNSCORED = 125  # some of its cards are not known
 NON_SCORES = {INVALID: "invalid", TOO_HARD: "too_hard", UNSCORED: "unscored"}
 LEAST_NON_SCORE = min(NON_SCORES)
@@ -46,18 +46,13 @@ class Summary(TypedDict):
     examples: NotRequired[dict[str, list[str]]]
 
 
-def score_counts(tally: Mapping[str, int]) -> dict[int, int]:
-    counts = {int(key.removeprefix("score:")): n for key, n in tally.items() if key.startswith("score:")}
-    return dict(sorted(counts.items()))
-
-
 def wilson_interval(wins: int, games: int) -> tuple[float, float]:
     centre = (wins + _Z_95**2 / 2) / (games + _Z_95**2)
     margin = _Z_95 * sqrt(wins * (games - wins) / games + _Z_95**2 / 4) / (games + _Z_95**2)
     return (centre - margin if wins else 0.0), (centre + margin if wins < games else 1.0)
 
 
-def summarise(tally: Mapping[str, int], *, verdict_only: bool, counts_too_hard: bool = False) -> Summary:
+def summarise(tally: Mapping[str, int], goal: Goal, *, counts_too_hard: bool = False) -> Summary:
     counts = score_counts(tally)
     valid = sum(counts.values())
     wins = sum(count for score, count in counts.items() if score <= 0)
@@ -75,12 +70,4 @@ def summarise(tally: Mapping[str, int], *, verdict_only: bool, counts_too_hard: 
         summary["unscored"] = tally["unscored"]
     if any((replays := {end: tally.get(f"replay:{end}", 0) for end in ("won", "not_won", "illegal")}).values()):
         summary["replays"] = replays
-    if verdict_only:
-        return summary
-    lost = {score: count for score, count in counts.items() if score > 0}
-    return {
-        **summary,
-        "mean_cards_left": sum(score * count for score, count in lost.items()) / valid if valid else None,
-        "cards_left_histogram": {str(cards): count for cards, count in ({0: wins} | lost).items() if count},
-        "stock_left_histogram": {str(-score): counts[score] for score in reversed(counts) if score <= 0},
-    }
+    return cast(Summary, summary | goal.totals(tally))

@@ -1,1 +1,1 @@
-"""Compiled search. `records` packs a position for it, and `scoring` asks it."""
+"""Compiled search. `engine.py` chooses an engine for some rules, and `records.py` packs positions for it."""

@@ -1,5 +1,6 @@
-"""The bridge to the kernels: positions as the byte records of kernels/record.pxi and kernels/shape.pxi."""
+"""The bridge to the kernels: positions as the byte records of common/record.pxi and common/shape.pxi."""
 
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -11,7 +12,7 @@ from ..game.rules import Rules
 from ..game.state import stock_order_required
 from . import dealer
 
-# Golf's own record, which the tuned kernels take. Any columns that fit are padded to it.
+# Golf's own record, which the columns engine takes. Any columns that fit are padded to it.
 COLUMNS, DEPTH, MAX_STOCK = GOLF.columns, GOLF.rows, GOLF.longest_stock
 TOP = COLUMNS * DEPTH  # the offset of the waste's top; the stock follows it
 RECORD_SIZE = TOP + 1 + MAX_STOCK
@@ -31,7 +32,7 @@ class Frame:
     face_down: int
     depth: int  # of a column; 1 for slots
     stock_room: int
-    is_tuned: bool
+    fits_columns: bool  # Whether it is Golf's record.
 
     @property
     def size(self) -> int:
@@ -40,14 +41,16 @@ class Frame:
 
 @lru_cache(256)
 def frame_of(layout: Layout) -> Frame:
-    is_tuned = 0 < layout.columns <= COLUMNS and layout.rows <= DEPTH
-    piles, depth = layout.columns or layout.slots, DEPTH if is_tuned else layout.rows or 1
+    fits_columns = 0 < layout.columns <= COLUMNS and layout.rows <= DEPTH
+    piles, depth = layout.columns or layout.slots, DEPTH if fits_columns else layout.rows or 1
     places = bytes(slot % piles * depth + slot // piles for slot in range(layout.slots))
-    above = [0] * (TOP if is_tuned else layout.slots)
+    above = [0] * (TOP if fits_columns else layout.slots)
     for slot, covers in enumerate(layout.above):
         above[places[slot]] = sum(1 << places[cover] for cover in covers)
     face_down = sum(1 << places[slot] for slot in layout.face_down)
-    return Frame(places, tuple(above), face_down, depth, max(layout.longest_stock, MAX_STOCK * is_tuned), is_tuned)
+    return Frame(
+        places, tuple(above), face_down, depth, max(layout.longest_stock, MAX_STOCK * fits_columns), fits_columns
+    )
 
 
 def _empty_waste(rules: Rules) -> int:
@@ -94,3 +97,11 @@ def _dealing(rules: Rules) -> tuple[bytes, bytes]:
 def split(records: bytes, rules: Rules) -> list[bytes]:
     size = frame_of(rules.table).size
     return [records[start : start + size] for start in range(0, len(records), size)]
+
+
+def pack_scores(scores: Iterable[int]) -> bytes:
+    return bytes([score % 256 for score in scores])
+
+
+def unpack_scores(packed: bytes) -> Sequence[int]:
+    return memoryview(packed).cast("b")

@@ -1,7 +1,7 @@
-"""What a player can see."""
+"""What a player can see, and what an engine makes of it."""
 
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
@@ -11,7 +11,9 @@ from ..game.position import Position
 from ..game.rules import Rules
 from ..game.state import GameState
 from . import records
-from .records import COLUMNS, DEPTH, STOCK_MOVE
+from .records import COLUMNS, DEPTH, NO_CARD, STOCK_MOVE
+
+EFFORTS = ("fast", "normal", "deep")  # Each has a budget in every engine. "exact" has none.
 
 Progress = Callable[[float], object]  # called with the share of a long computation that is done
 
@@ -22,6 +24,17 @@ class Values(NamedTuple):
     chances: tuple[float, ...]
     cards_left: tuple[float, ...]
     exact: bool  # of the chances
+
+    @classmethod
+    def of_scores(cls, scores: Iterable[int]) -> "Values":
+        """For a game with no stock and nothing hidden, where each move either wins or does not."""
+        cards_left = tuple(map(float, scores))
+        return cls(tuple(float(not cards) for cards in cards_left), cards_left, exact=True)
+
+
+class Run(NamedTuple):
+    cards: int
+    is_longest: bool  # Otherwise the search for it ended early.
 
 
 def unseen_cards(position: Position) -> dict[int, int]:
@@ -59,17 +72,33 @@ class View:
     def frame(self) -> records.Frame:
         return records.frame_of(self.rules.table)
 
-    @property
-    def is_golf(self) -> bool:
-        """Whether Golf's own hint kernels take it."""
-        has_one_deck = max(self.unseen) <= len(SUITS) and not self.unseen[-1] and JOKER.rank not in self.record[:-1]
-        return self.frame.is_tuned and has_one_deck and not self.hidden
+    @cached_property
+    def out_of_reach(self) -> int:
+        """A bit for each place whose card is hidden, or lies under one that is."""
+        found, above = self.hidden, self.frame.above
+        while more := sum(1 << place for place, covers in enumerate(above) if covers & found) & ~found:
+            found |= more
+        return found
 
-    def record_after(self, place: int) -> bytes:
-        """After a play, with no stock."""
-        record, depth = bytearray(self.record), self.frame.depth
+    @cached_property
+    def _known_record(self) -> bytes:
+        if not self.hidden:
+            return self.record
+        return bytes(NO_CARD if self.out_of_reach >> place & 1 else rank for place, rank in enumerate(self.record))
+
+    @property
+    def known_cards(self) -> int:
+        """Those on the table that can be reached without turning one up."""
+        return len(self._known_record[:-1].replace(b"\0", b""))
+
+    def known_after_each_play(self) -> list[bytes]:
+        """For each legal play, a record of the known cards that it leaves, with no stock."""
+        return [self._known_after(move) for move in self.moves if move != STOCK_MOVE]
+
+    def _known_after(self, place: int) -> bytes:
+        record, depth = bytearray(self._known_record), self.frame.depth
         exposed = place * depth + len(record[place * depth : (place + 1) * depth].rstrip(b"\0")) - 1
-        record[-1], record[exposed] = record[exposed], records.NO_CARD
+        record[-1], record[exposed] = record[exposed], NO_CARD
         return bytes(record).ljust(self.frame.size, b"\0")
 
     @cached_property

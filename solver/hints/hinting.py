@@ -1,13 +1,16 @@
 """Fair hints: the worth of each move to a player who cannot see the stock."""
 
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
-from ..engines.columns.move_values import EFFORTS, value_moves, win_chances
-from ..engines.view import Progress, Values, View
+from ..engines.allowance import Allowance
+from ..engines.engine import engine_for
+from ..engines.view import EFFORTS, Progress, Run, Values, View
 from ..game.position import Move, Position
 from ..game.rules import Rules, choose
 from ..game.state import Game, GameState, GameStatus, require_game
-from .reasons import explain
+from ..machine import free_memory
+from .reasons import explain_moves
 
 _TIE = 1e-6
 
@@ -30,29 +33,41 @@ class Hint:
     exact: bool
 
 
+class Appraisal(NamedTuple):
+    """All of a hint that takes a search."""
+
+    values: Values
+    runs: list[Run]
+
+
 def hint(game: Game, effort: str = "normal", *, progress: Progress | None = None) -> Hint:
     """Every legal move, best first. `effort` is "fast", "normal", "deep", or "exact" for no limit but memory.
 
     `progress` is called with the share of a long computation that is done.
     """
     require_game(game)
-    effort = choose("effort", effort, EFFORTS)
-    return hint_from(game, value_moves(View.of(game.position, game.rules), effort, progress))
+    effort = choose("effort", effort, (*EFFORTS, "exact"))
+    allowance = Allowance(work=float("inf"), memory=free_memory()) if effort == "exact" else Allowance.for_question()
+    return hint_from(game, appraise(View.of(game.position, game.rules), effort, allowance, progress))
 
 
-def hint_from(game: Game, values: Values) -> Hint:
-    """`values` may have been worked out for any game with the same view."""
-    table = GameState(game.position, game.rules)
-    options = _best_first(
-        [
-            Option(move, chance, cards, explain(game.position, game.rules, move))
-            for move, chance, cards in zip(table.legal_moves(), values.chances, values.cards_left, strict=True)
-        ]
-    )
+def appraise(view: View, effort: str, allowance: Allowance, progress: Progress | None = None) -> Appraisal:
+    if not view.moves:
+        return Appraisal(Values((), (), exact=True), [])
+    engine = engine_for(view.rules)
+    return Appraisal(engine.move_values(view, effort, allowance, progress), engine.longest_runs(view, allowance))
+
+
+def hint_from(game: Game, appraisal: Appraisal) -> Hint:
+    """The appraisal may have been made for any game with the same view. This does no search."""
+    table, values = GameState(game.position, game.rules), appraisal.values
+    moves = table.legal_moves()
+    reasons = explain_moves(game.position, game.rules, moves, appraisal.runs)
+    options = _best_first(list(map(Option, moves, values.chances, values.cards_left, reasons)))
     return Hint(table.status(), options[0].move if options else None, options, values.exact)
 
 
-def chance_given_up(position: Position, rules: Rules, move: Move) -> tuple[float, bool]:
+def chance_given_up(position: Position, rules: Rules, move: Move, allowance: Allowance) -> tuple[float, bool]:
     """How much lower this move's win chance is than the best move's, and whether that is exact.
 
     These are the chances of a `normal` hint, so that following one is never a mistake.
@@ -60,7 +75,7 @@ def chance_given_up(position: Position, rules: Rules, move: Move) -> tuple[float
     moves = GameState(position, rules).legal_moves()
     if len(moves) == 1:
         return 0.0, True
-    chances, is_exact = win_chances(View.of(position, rules), "normal")
+    chances, is_exact = engine_for(rules).win_chances(View.of(position, rules), "normal", allowance)
     made = [legal.place for legal in moves].index(move.place)
     return round(max(chances) - chances[made], 6), is_exact
 

@@ -2,11 +2,15 @@
 
 from dataclasses import dataclass, field
 
+from ..engines.allowance import Allowance
+from ..engines.engine import engine_for
+from ..engines.goals import unpack_score
 from ..engines.records import to_record
-from ..engines.scoring import position_scores, unpack_score
+from ..engines.view import View
 from ..game.position import Move
 from ..game.state import Game, GameState, GameStatus, require_game
-from ..hints.reasons import explain
+from ..hints.reasons import explain_moves
+from .solving import best_scores
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,12 +33,13 @@ class Peek:
 def peek(game: Game) -> Peek:
     """Every legal move, best first. Among equals a play comes before a draw, then the lowest column."""
     require_game(game)
-    position, rules = game.position, game.rules
-    to_record(position, rules)  # refuses a face-down stock before a draw is tried on it
+    position, rules, allowance = game.position, game.rules, Allowance.for_question()
+    to_record(position, rules)  # This refuses a face-down stock before a draw is tried on it.
     moves = game.legal_moves()
-    scores = position_scores((Game(position, rules, (move,)).position for move in moves), rules)
-    options = tuple(
-        PeekOption(move, *unpack_score(score), explain(position, rules, move))
-        for score, move in sorted(zip(scores, moves, strict=True), key=lambda pair: pair[0])
+    scores = best_scores((Game(position, rules, (move,)).position for move in moves), rules, allowance)
+    runs = engine_for(rules).longest_runs(View.of(position, rules), allowance)
+    ranked = sorted(
+        zip(scores, moves, explain_moves(position, rules, moves, runs), strict=True), key=lambda each: each[0]
     )
+    options = tuple(PeekOption(move, *unpack_score(score), reason) for score, move, reason in ranked)
     return Peek(GameState(position, rules).status(), options[0].move if options else None, options)

@@ -4,12 +4,14 @@ from dataclasses import dataclass, field, replace
 from functools import cache
 from typing import Literal
 
+from ..engines.allowance import Allowance
+from ..engines.goals import unpack_score
 from ..engines.records import to_record
-from ..engines.scoring import Allowance, position_scores, unpack_score
 from ..game.position import Move, Position
 from ..game.rules import Rules
 from ..game.state import Game, GameState, require_game
-from .solving import Result
+from ..hints.hinting import chance_given_up
+from .solving import Result, best_scores
 
 MISTAKE_THRESHOLD = 0.05  # of win chance
 
@@ -43,7 +45,7 @@ class Review:
 def review(game: Game, *, fair: bool = False) -> Review:
     """The best result around each move made. With `fair`, also each move's worth on what could be seen."""
     require_game(game)
-    to_record(game.position, game.rules)  # draws name their cards, so only the undrawn ones can be unknown
+    to_record(game.position, game.rules)  # Draws name their cards, so only the undrawn ones can be unknown.
     drawn = tuple(move.card for move in game.moves if move.action == "draw")
     table = GameState(replace(game.start, stock=drawn + game.position.stock), game.rules)
     _turn_up_played_cards(table, game.moves)
@@ -51,14 +53,15 @@ def review(game: Game, *, fair: bool = False) -> Review:
     for move in game.moves:
         table.make(move)
         positions.append(table.position())
-    results = [Result(*unpack_score(score)) for score in _scores_along(positions, game.rules)]
+    allowance = Allowance.for_question()
+    results = [Result(*unpack_score(score)) for score in _scores_along(positions, game.rules, allowance)]
 
     steps, losing_move = [], None
     for index, move in enumerate(game.moves):
         before, after = results[index : index + 2]
         if before.solvable and not after.solvable:
             losing_move = index
-        judgement = _judge(positions[index], game.rules, move, index == losing_move) if fair else None
+        judgement = _judge(positions[index], game.rules, move, index == losing_move, allowance) if fair else None
         steps.append(Step(move, before, after, judgement))
     return Review(tuple(steps), losing_move, None if losing_move is None else len(steps) - losing_move)
 
@@ -71,13 +74,12 @@ def _turn_up_played_cards(table: GameState, moves: tuple[Move, ...]) -> None:
             table.piles[move.place][heights[move.place]] = move.card
 
 
-def _scores_along(positions: list[Position], rules: Rules) -> list[int]:
+def _scores_along(positions: list[Position], rules: Rules, allowance: Allowance) -> list[int]:
     """No move improves the best result, so where two positions of a game score alike, all between them do."""
-    allowance = Allowance()
 
     @cache
     def score(index: int) -> int:
-        return position_scores([positions[index]], rules, allowance)[0]
+        return best_scores([positions[index]], rules, allowance)[0]
 
     def after(first: int, last: int) -> list[int]:
         if last - first <= 1 or score(first) == score(last):
@@ -87,10 +89,8 @@ def _scores_along(positions: list[Position], rules: Rules) -> list[int]:
     return [score(0), *after(0, len(positions) - 1)]
 
 
-def _judge(position: Position, rules: Rules, move: Move, lost_the_win: bool) -> Judgement:
-    from ..hints.hinting import chance_given_up  # NumPy is slow to import
-
-    lost, exact = chance_given_up(position, rules, move)
+def _judge(position: Position, rules: Rules, move: Move, lost_the_win: bool, allowance: Allowance) -> Judgement:
+    lost, exact = chance_given_up(position, rules, move, allowance)
     if lost > MISTAKE_THRESHOLD:
         return Judgement(lost, exact, "mistake")
     return Judgement(lost, exact, "bad-luck" if lost_the_win else "fine")

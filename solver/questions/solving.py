@@ -1,10 +1,13 @@
 """The best result of a position, and the moves that reach it."""
 
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from ..engines import records, scoring
-from ..engines.scoring import Allowance, position_scores, unpack_score
+from ..engines.allowance import Allowance
+from ..engines.engine import engine_for
+from ..engines.goals import BEST_SCORE, Goal, Outcome, unpack_score
+from ..engines.records import STOCK_MOVE, to_record, unpack_scores
 from ..errors import DisagreementError, IllegalMoveError
 from ..game.cards import Card
 from ..game.position import Move, Position, play
@@ -33,23 +36,29 @@ class Line(NamedTuple):
     cards: list[Card]
 
 
-def replayed_line(position: Position, record: bytes, rules: Rules, score: int | None, allowance: Allowance) -> Line:
-    """The search's line to `score`, replayed by the rules. None stands for a win with any stock left."""
-    table, places = GameState(position, rules), scoring.best_line(record, rules, score, allowance)
+def best_scores(positions: Iterable[Position], rules: Rules, allowance: Allowance) -> Sequence[int]:
+    records = b"".join(to_record(position, rules) for position in positions)
+    return unpack_scores(engine_for(rules).scores(records, allowance))
+
+
+def replayed_line(
+    position: Position, record: bytes, rules: Rules, goal: Goal, outcome: Outcome, allowance: Allowance
+) -> Line:
+    """The search's line to an outcome, replayed by the rules."""
+    table, places = GameState(position, rules), goal.line(engine_for(rules), record, outcome, allowance)
     try:
-        cards = table.follow(places, records.STOCK_MOVE)
+        cards = table.follow(places, STOCK_MOVE)
     except IllegalMoveError as error:
         raise DisagreementError(f"The solver's line is illegal ({error}) in {position.to_json()}") from error
-    reached = table.cards_left or -len(table.stock)
-    if reached > 0 if score is None else reached != score:
-        raise DisagreementError(f"The line scores {reached}, the search {score}, in {position.to_json()}")
+    if not goal.is_reached(outcome, table):
+        raise DisagreementError(f"The line does not reach the search's {goal.name} {outcome} in {position.to_json()}")
     return Line(places, cards)
 
 
-def best_line(position: Position, rules: Rules, score: int | None) -> tuple[Move, ...]:
-    line = replayed_line(position, records.to_record(position, rules), rules, score, Allowance())
+def moves_to(position: Position, rules: Rules, goal: Goal, outcome: Outcome, allowance: Allowance) -> tuple[Move, ...]:
+    line = replayed_line(position, to_record(position, rules), rules, goal, outcome, allowance)
     return tuple(
-        Move("draw", None, card) if place == records.STOCK_MOVE else play(rules.table, place, card)
+        Move("draw", None, card) if place == STOCK_MOVE else play(rules.table, place, card)
         for place, card in zip(*line, strict=True)
     )
 
@@ -57,5 +66,6 @@ def best_line(position: Position, rules: Rules, score: int | None) -> tuple[Move
 def solve(game: Game) -> Solution:
     """The best result from the game's current position, with a line that needs the fewest draws."""
     require_game(game)
-    [score] = position_scores([game.position], game.rules)
-    return Solution(*unpack_score(score), best_line(game.position, game.rules, score))
+    allowance = Allowance.for_question()
+    [score] = best_scores([game.position], game.rules, allowance)
+    return Solution(*unpack_score(score), moves_to(game.position, game.rules, BEST_SCORE, (score,), allowance))

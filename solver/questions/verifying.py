@@ -1,18 +1,21 @@
 """Checks a solution, or proves a verdict by a second method."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import groupby
 from typing import Literal
 
-from ..engines import records, scoring
-from ..errors import DisagreementError, IllegalMoveError, TooHardError, blaming
+from ..engines.allowance import Allowance, LimitError
+from ..engines.engine import engine_for
+from ..engines.goals import BEST_SCORE, VERDICT, Goal, Outcome
+from ..engines.records import to_record
+from ..errors import DisagreementError, IllegalMoveError, blaming
 from ..formats.moves import read_moves
 from ..game.cards import FACE_DOWN
 from ..game.position import Move
 from ..game.rules import Rules
 from ..game.state import Game, GameState, GameStatus, require_game
-from .solving import best_line, solve
+from .solving import best_scores, moves_to
 
 
 @dataclass(frozen=True, slots=True)
@@ -61,19 +64,22 @@ def replay(game: Game, solution: object) -> Replay:
 
 def prove(game: Game) -> Proof:
     """Proves a win by replaying it, and a loss by an exhaustive search that shares nothing with the solver."""
-    record, rules = records.to_record(game.position, game.rules), game.rules
-    if not scoring.best_scores(record, rules, verdict_only=True)[0]:
-        return Proof(True, "replay", _winning_line(game))
-    confirm_scores([record], [1], rules, verdict_only=True)
+    record, allowance = to_record(game.position, game.rules), Allowance.for_question()
+    verdict = VERDICT.outcome(engine_for(game.rules), record, allowance)
+    if VERDICT.is_proved_by_line(verdict, game.rules):
+        return Proof(True, "replay", _winning_line(game, verdict, allowance))
+    confirm([record], [verdict], game.rules, VERDICT, allowance)
     return Proof(False, "independent-search", None)
 
 
-def _winning_line(game: Game) -> tuple[Move, ...]:
-    """The best, if that can be had. Any win is proof enough."""
+def _winning_line(game: Game, verdict: Outcome, allowance: Allowance) -> tuple[Move, ...]:
+    """The best, if that can be had. Any win is proof enough, so one is found first."""
+    position, rules = game.position, game.rules
+    any_win = moves_to(position, rules, VERDICT, verdict, allowance)
     try:
-        return solve(game).solution
-    except TooHardError:
-        return best_line(game.position, game.rules, None)
+        return moves_to(position, rules, BEST_SCORE, tuple(best_scores([position], rules, allowance)), allowance)
+    except LimitError:
+        return any_win
 
 
 def verify(game: Game, solution: object = None) -> Replay | Proof:
@@ -81,18 +87,14 @@ def verify(game: Game, solution: object = None) -> Replay | Proof:
     return prove(game) if solution is None else replay(game, solution)
 
 
-def confirm_scores(
-    positions: list[bytes],
-    scores: Iterable[int],
-    rules: Rules,
-    states: int = scoring.QUESTION_STATES,
-    *,
-    verdict_only: bool = False,
+def confirm(
+    records: Sequence[bytes], outcomes: Sequence[Outcome], rules: Rules, goal: Goal, allowance: Allowance
 ) -> None:
-    second_opinions = scoring.independent_scores(b"".join(positions), rules, states)
-    for record, score, second in zip(positions, scores, second_opinions, strict=True):
-        if score != (second > 0 if verdict_only else second):
+    """Raises unless a second method gives the same outcomes."""
+    second_opinions = goal.unpack(goal.second_opinions(engine_for(rules), b"".join(records), allowance))
+    for record, outcome, second in zip(records, outcomes, second_opinions, strict=True):
+        if outcome != second:
             raise DisagreementError(
-                f"The solver scores {score} and the independent search {second}, "
+                f"The solver's {goal.name} is {outcome} and the independent search's {second}, "
                 f"under {rules.name} and {rules.draw_rule}, for the ranks {record.hex()}."
             )

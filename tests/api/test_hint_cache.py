@@ -1,6 +1,13 @@
+import tracemalloc
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import nullcontext
+from dataclasses import replace
 
+from caddie.api.hint_cache import ENTRY_BYTES, HintCache
 from caddie.solver import read_game
+from caddie.solver.engines.view import Run, Values, View
+from caddie.solver.hints.hinting import Appraisal
+from tests.support.costly import UNCOVERED
 
 
 def lookups(api):
@@ -22,6 +29,19 @@ def test_the_key_is_what_the_player_can_see(fleet):
         assert api.client.ask("hint", deal=2, **change)["options"] != first["options"]
     assert api.client.ask("hint", deal=2) == first
     assert lookups(api) == [4, 0, 3]
+
+
+def test_the_largest_hints_stay_within_the_cache_s_bytes():
+    game, cache = read_game(1, layout=UNCOVERED), HintCache(1000)
+    view, figures = View.of(game.position, game.rules), tuple(move / 65 for move in range(65))
+    largest = Appraisal(Values(figures, figures[::-1], False), [Run(cards, False) for cards in range(64)])
+    cache.get(view, "fast", nullcontext(), lambda: largest)
+    tracemalloc.start()
+    for hidden in range(1200):
+        assert cache.get(replace(view, hidden=hidden), "fast", nullcontext(), lambda: largest) == largest
+    held, _ = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    assert 500 * ENTRY_BYTES < held < 1000 * ENTRY_BYTES
 
 
 def test_equal_requests_that_arrive_together_are_computed_once(fleet):

@@ -65,6 +65,7 @@ def test_the_error_codes_listed_are_those_raised():
         if isinstance(text, ast.Constant) and isinstance(text.value, str) and text.value.isidentifier()
     }
     listed = {code for codes in ERROR_CODES.values() for code in codes}
-    # These end in an error row, or on the command line.
-    assert raised - listed == {"invalid_id", "invalid_row", "invalid_setting", "keys_required", "not_enough_memory"}
+    # These end in an error row, on the command line or in the log.
+    unsent = {"invalid_id", "invalid_row", "invalid_setting", "keys_required", "not_enough_memory", "client_left"}
+    assert raised - listed == unsent
     assert listed - raised == {"not_found", "too_many_columns", "column_too_tall"}  # these are chosen at run time

@@ -1,4 +1,5 @@
 import os
+import resource
 
 import psutil
 import pytest
@@ -37,9 +38,14 @@ def test_a_container_s_limits(root, files):
     for name, text in files.items():
         (root / name).parent.mkdir(parents=True, exist_ok=True)
         (root / name).write_text(text + "\n")
-    assert (machine.usable_cores(), machine.free_memory()) == (2, 400)
+    assert (machine.usable_cores(), machine.free_memory(), machine.usable_memory.__wrapped__()) == (2, 400, 900)
 
 
 def test_without_a_container(root):
     assert machine.usable_cores() == 64
     assert machine.free_memory() == pytest.approx(psutil.virtual_memory().available, rel=0.5)
+
+
+def test_ulimit_counts_as_a_limit(root, monkeypatch):
+    monkeypatch.setattr(resource, "getrlimit", lambda _: (4000, resource.RLIM_INFINITY))
+    assert machine.usable_memory.__wrapped__() == machine.free_memory() == 3000

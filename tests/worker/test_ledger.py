@@ -83,5 +83,5 @@ def test_messages_are_json_and_carry_their_format(store):
         "application/json",
         [1, job.id, 0],
     )
-    run_shard(store.ledger, 99, Claim(job.id, 0, "token"), "worker")
+    run_shard(store.ledger, 99, Claim(job.id, 0, "token"), "worker", 10**9)
     assert store.get(OWNER, job.id).state == "queued"

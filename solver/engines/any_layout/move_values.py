@@ -1,75 +1,97 @@
-"""The value of each move in a game that Golf's own hint kernels do not take."""
+"""The value of each move in any layout: exact if the effort's budget allows, and otherwise by playouts."""
 
 from math import exp
 from typing import NamedTuple
 from zlib import crc32
 
 from ...errors import TooHardError
-from .. import scoring
-from ..columns.draws import count_multisets
+from ..allowance import MILLISECOND, QUESTION_STATES, SECOND, Allowance
+from ..multisets import count_multisets
 from ..view import Values, View
 from . import hints, solver
 
 
 class Budget(NamedTuple):
+    """Each method stops at its count or at its work, whichever comes first. Only a crowded layout meets the work."""
+
     exact_states: int
+    exact_work: int
     playouts: int  # for all moves together
-    search_states: int  # for the cards left of lost moves, where nothing is hidden
+    playout_work: int
+    search_states: int  # for the cards left after losing moves, where nothing is hidden
 
 
 BUDGETS = {
-    "fast": Budget(10_000, 2500, 30_000),
-    "normal": Budget(60_000, 8000, 150_000),
-    "deep": Budget(2_000_000, 60_000, 2_000_000),
-    "exact": Budget(30_000_000, 0, scoring.QUESTION_STATES),
+    "fast": Budget(
+        exact_states=10_000,
+        exact_work=15 * MILLISECOND,
+        playouts=2500,
+        playout_work=50 * MILLISECOND,
+        search_states=30_000,
+    ),
+    "normal": Budget(
+        exact_states=60_000,
+        exact_work=60 * MILLISECOND,
+        playouts=8000,
+        playout_work=140 * MILLISECOND,
+        search_states=150_000,
+    ),
+    "deep": Budget(
+        exact_states=2_000_000,
+        exact_work=1300 * MILLISECOND,
+        playouts=60_000,
+        playout_work=900 * MILLISECOND,
+        search_states=2_000_000,
+    ),
+    "exact": Budget(
+        exact_states=30_000_000, exact_work=60 * SECOND, playouts=0, playout_work=0, search_states=QUESTION_STATES
+    ),
 }
-# Who follows the hints does better than the playouts' player: by this much in log-odds, and less in the last cards.
-# Where the whole table shows, there is more to plan, and the gain grows with every card. They were fitted on TriPeaks
-# and on 8x5 under golf-c. benchmarks/following.py measures how the chances then hold.
-_MAKEUP = 0.38
-_LAST_CARDS = 14
-_OPEN_MAKEUP = 0.035  # for each card
+
+# A player who follows the hints does better than the playouts' player, so the chances are corrected upward, in
+# log-odds. These were fitted on TriPeaks and on 8x5 under golf-c. benchmarks/following.py measures how well they hold.
+_CORRECTION = 0.38
+_LAST_CARDS = 14  # With fewer on the table, the correction shrinks.
+# Where the whole table shows there is more to plan, and the correction grows with every card.
+_OPEN_CORRECTION_PER_CARD = 0.035
 _MOST_OPEN_CARDS = 40
-_STATES_FOR_A_MULTISET = 0.25  # and a card; seldom fewer
+
+# An exact search seldom needs fewer states than this, for each card on the table and each multiset that can turn up.
+_LEAST_STATES_PER_MULTISET = 0.25
 
 
-def value_moves(view: View, effort: str) -> Values:
+def with_hidden_cards(view: View, effort: str, allowance: Allowance) -> Values:
     budget = BUDGETS[effort]
-    if not view.stock and not view.hidden:
-        return _by_search(view, budget)
     if effort == "exact" or _least_states(view) <= budget.exact_states:
-        if values := hints.exactly(view, budget.exact_states):
+        if values := hints.exactly(view, budget.exact_states, budget.exact_work, allowance):
             return Values(tuple(min(chance, 1.0) for chance, _ in values), tuple(cards for _, cards in values), True)
         if effort == "exact":
             raise TooHardError("too_hard", "Too much is hidden here for exact chances. Use deep.", "effort")
-    return _by_playouts(view, budget)
+    return _by_playouts(view, budget, allowance)
 
 
 def _least_states(view: View) -> float:
     turned = view.stock + min(view.hidden.bit_count(), 2)
-    return _STATES_FOR_A_MULTISET * view.cards * sum(count_multisets(tuple(sorted(view.unseen)), turned))
+    return _LEAST_STATES_PER_MULTISET * view.cards * sum(count_multisets(tuple(sorted(view.unseen)), turned))
 
 
-def _by_playouts(view: View, budget: Budget) -> Values:
-    seed = crc32(view.record + view.unseen)
-    values = hints.by_playouts(view, budget.playouts // max(len(view.moves), 2), seed)
+def _by_playouts(view: View, budget: Budget, allowance: Allowance) -> Values:
+    deals, seed = budget.playouts // max(len(view.moves), 2), crc32(view.record + view.unseen)
+    values = hints.by_playouts(view, deals, seed, budget.playout_work, allowance)
     if view.rules.table.face_down:
-        factor = exp(_MAKEUP * min(view.cards / _LAST_CARDS, 1))
+        factor = exp(_CORRECTION * min(view.cards / _LAST_CARDS, 1))
     else:
-        factor = exp(_OPEN_MAKEUP * min(view.cards, _MOST_OPEN_CARDS))
+        factor = exp(_OPEN_CORRECTION_PER_CARD * min(view.cards, _MOST_OPEN_CARDS))
     chances = tuple(factor * won / (1 + (factor - 1) * won) for won, _ in values)
     return Values(chances, tuple(cards for _, cards in values), False)
 
 
-def _by_search(view: View, budget: Budget) -> Values:
+def with_nothing_hidden(view: View, effort: str, kernel: "solver.Solver", allowance: Allowance) -> Values:
     """Each verdict is proven. The cards left after a losing move are the fewest found within the budget."""
-    positions = [view.record_after(move) for move in view.moves]
-    if view.frame.is_tuned:
-        scores = scoring.best_scores(b"".join(positions), view.rules).tolist()
-    else:
-        lost = scoring.best_scores(b"".join(positions), view.rules, verdict_only=True)
-        searcher, states = solver.Solver(view.frame, view.rules), budget.search_states // max(sum(lost), 1)
-        scores = [
-            is_lost and searcher.best_found(each, 1, states) for each, is_lost in zip(positions, lost, strict=True)
-        ]
-    return Values(tuple(float(score == 0) for score in scores), tuple(map(float, scores)), True)
+    records = view.known_after_each_play()
+    lost = [kernel.verdict(record, allowance) for record in records]
+    states = BUDGETS[effort].search_states // max(sum(lost), 1)
+    return Values.of_scores(
+        kernel.best_found(record, 1, states, allowance)[0] if is_lost else 0
+        for record, is_lost in zip(records, lost, strict=True)
+    )

@@ -1,4 +1,4 @@
-"""Numbers the multisets of ranks that the stock can yield, for kernels/expectimax.pyx."""
+"""Numbers the multisets of ranks that the stock can yield, for the expectimax."""
 
 from dataclasses import dataclass
 from functools import lru_cache
@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...game.cards import DECK
+from ..multisets import count_multisets
 
 LANE_RANKS = 3
 
@@ -47,15 +48,6 @@ def _split(unseen: Unseen, stock: int, lanes: int) -> tuple[Unseen, Unseen]:
         rank = next(rank for rank, cards in in_vectors.items() if min(cards, stock) == limit)
         in_lanes[rank] = in_vectors.pop(rank)
     return in_lanes, in_vectors
-
-
-@lru_cache(maxsize=4096)
-def count_multisets(sizes: tuple[int, ...], most: int) -> tuple[int, ...]:
-    """For each number of draws up to `most`, from piles of those sizes."""
-    ways = [1] + [0] * most
-    for size in sizes:
-        ways = [sum(ways[max(drawn - size, 0) : drawn + 1]) for drawn in range(most + 1)]
-    return tuple(ways)
 
 
 def count_vectors(unseen: Unseen, stock: int, lanes: int) -> int:

@@ -1,25 +1,24 @@
-"""Estimates for positions that are too large to value exactly, from the corridor (kernels/corridor.pyx)."""
+"""Estimates for positions that are too large to value exactly, from the corridor."""
 
 from collections import Counter
-from collections.abc import Iterator
-from contextlib import contextmanager
 from math import exp, log, sqrt
-from queue import Empty, SimpleQueue
 from statistics import fmean
 from typing import NamedTuple
 
 from ...game.cards import RANKS
+from ...machine import MEGABYTE
+from ..allowance import Allowance
+from ..multisets import count_multisets
+from ..pool import Pool
 from ..records import MAX_STOCK
 from ..view import View
 from . import corridor
-from .draws import count_multisets
 
-_AS_GOOD_AS_LOST = 0.0003  # below this the differences between moves are rounding, and the score should decide
+_AS_GOOD_AS_LOST = 0.0003  # Below this the moves differ only by rounding, and the score should decide.
 _LEAST_DOUBT = 0.005
-_MOST_MAKEUP = 1.5  # in log-odds
-_MOST_STATES_KEPT = 2_000_000  # a corridor that may have grown past this is not kept for the next hint
+_MOST_CORRECTION = 1.5  # in log-odds
 
-_idle: "SimpleQueue[corridor.Corridor]" = SimpleQueue()
+corridors = Pool(lambda: corridor.Corridor(), most_bytes=48 * MEGABYTE)
 
 
 class Width(NamedTuple):
@@ -28,67 +27,50 @@ class Width(NamedTuple):
     least_worth: float  # of a state that is kept
     most_states: int  # in one turn; each takes two bytes
     most_multisets: int  # in one turn; beyond that, ranks are pooled
-    trust: float  # in the pooled values outside. A wide corridor does better by its own.
+    trust: float  # The weight of the pooled values outside the corridor. A wide one does better with its own.
     # A corridor errs low, in proportion to the doubt that it leaves outside. benchmarks/calibrate.py fits this.
-    makeup: float
+    correction: float
 
 
 class Estimate(NamedTuple):
-    values: list[float]  # by move, from 0 to 1, before any makeup
+    values: list[float]  # by move, from 0 to 1, before any correction
     left_out: float  # the doubt outside the corridor, against that about the moves
 
 
-def win_chances(view: View, width: Width) -> list[float]:
-    chances = made_up_chances(estimate(view, width, count_cleared=False), width.makeup)
+def win_chances(view: View, width: Width, allowance: Allowance) -> list[float]:
+    chances = corrected_chances(estimate(view, width, allowance, count_cleared=False), width.correction)
     return chances if max(chances) >= _AS_GOOD_AS_LOST else [0.0] * len(chances)
 
 
-def cards_left(view: View, width: Width) -> list[float]:
+def cards_left(view: View, width: Width, allowance: Allowance) -> list[float]:
     """Under play for the lowest score."""
-    return made_up_cards(view, estimate(view, width, count_cleared=True), width.makeup)
+    return corrected_cards(view, estimate(view, width, allowance, count_cleared=True), width.correction)
 
 
-def made_up_chances(found: Estimate, makeup: float) -> list[float]:
+def corrected_chances(found: Estimate, correction: float) -> list[float]:
     """One factor on the odds, so the moves keep their order."""
-    factor = exp(min(makeup * found.left_out, _MOST_MAKEUP))
+    factor = exp(min(correction * found.left_out, _MOST_CORRECTION))
     return [factor * chance / (1 + (factor - 1) * chance) for chance in found.values]
 
 
-def made_up_cards(view: View, found: Estimate, makeup: float) -> list[float]:
-    gain = makeup * found.left_out * min(view.stock / MAX_STOCK, 1)
+def corrected_cards(view: View, found: Estimate, correction: float) -> list[float]:
+    gain = correction * found.left_out * min(view.stock / MAX_STOCK, 1)
     return [max(cards - gain * sqrt(cards), 0) for cards in (view.cards * (1 - cleared) for cleared in found.values)]
 
 
-def estimate(view: View, width: Width, *, count_cleared: bool) -> Estimate:
-    if (turns := view.stock / MAX_STOCK) > 1:  # more of them than Golf has, for the same cost
+def estimate(view: View, width: Width, allowance: Allowance, *, count_cleared: bool) -> Estimate:
+    if (turns := view.stock / MAX_STOCK) > 1:  # A longer stock than Golf's gets a narrower corridor, for the same cost.
         width = width._replace(
             least_worth=width.least_worth * turns**2, most_multisets=int(width.most_multisets / turns**2)
         )
     record, moves = view.sorted_by_height(tallest_first=True)
-    given = (
-        record,
-        view.rules,
-        view.unseen[: len(RANKS)],
-        _groups(view, width.most_multisets),
-        view.stock,
-        bytes(moves),
-    )
-    with _borrowed_corridor(keep=width.most_states <= _MOST_STATES_KEPT) as kernel:
-        values, lost = kernel.estimate(*given, count_cleared, width.least_worth, width.most_states, width.trust)
+    given = record, view.rules, view.unseen[: len(RANKS)], _groups(view, width.most_multisets), view.stock, bytes(moves)
+    with corridors.borrow() as kernel:
+        values, lost = kernel.estimate(
+            *given, count_cleared, width.least_worth, width.most_states, width.trust, allowance
+        )
     doubt = fmean(sqrt(pooled * (1 - pooled)) for _, pooled in values)
     return Estimate([counted for counted, _ in values], lost / (doubt + _LEAST_DOUBT))
-
-
-@contextmanager
-def _borrowed_corridor(*, keep: bool) -> Iterator["corridor.Corridor"]:
-    """There are only ever as many as have been in use at once."""
-    try:
-        kernel = _idle.get_nowait()
-    except Empty:
-        kernel = corridor.Corridor()
-    yield kernel
-    if keep:
-        _idle.put(kernel)
 
 
 def _groups(view: View, most_multisets: int) -> bytes:

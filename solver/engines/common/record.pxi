@@ -2,6 +2,8 @@
 #
 #     byte   0 ... 4   5 ... 9   ...   30 ... 34   35      36 ... 52
 #            column 0  column 1        column 6    waste   stock
+#
+# Needs nothing.
 
 from libc.stdint cimport uint8_t
 

@@ -1,4 +1,6 @@
 # The rule of play as the second opinions have it, apart from `fits` so that they can catch a fault in that.
+#
+# Needs common/record.pxi.
 
 cdef bint goes_on(int card, int top, const Rules* rules) noexcept nogil:
     if card == NO_CARD or top == NO_CARD:

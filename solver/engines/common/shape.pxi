@@ -2,8 +2,10 @@
 #
 #     a record:   a rank for each slot   the waste's top   the stock, next card first
 #
-# A card that is gone is NO_CARD. Columns lie one after another, each from its bottom card, so the tuned kernel's
-# record is one of these too.
+# A card that is gone is NO_CARD. Columns lie one after another, each from its bottom card, so the
+# record of record.pxi is one of these too.
+#
+# Needs common/record.pxi.
 
 from libc.stdint cimport uint64_t
 from libc.string cimport memset

@@ -1,4 +1,9 @@
 # The ChaCha20 stream of RFC 8439, a byte at a time.
+#
+# Needs nothing.
+
+from libc.stdint cimport uint8_t, uint32_t, uint64_t
+from libc.string cimport memcpy
 
 cdef struct Stream:
     uint32_t state[16]  # four constants, the key, the number of the next block and the nonce

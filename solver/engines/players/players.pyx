@@ -1,4 +1,4 @@
-"""The imperfect player behind difficulty ratings, and the slips that a line leaves open.
+"""The model player behind difficulty ratings, and the positions that lie one move off a line.
 
 The player never looks at the stock, or under a card that hides one. It values each playable card at 4 for every card
 in the longest run of up to three that it starts, plus 1 for itself and each card that waits for it, plus a random whim
@@ -115,10 +115,10 @@ cdef void make_move(uint8_t* record, const Shape* shape, int move) noexcept:
         record[shape.slots], record[move] = record[move], NO_CARD
 
 
-def slips(bytes record, bytes line, frame, rules):
+def deviations(bytes record, bytes line, frame, rules):
     """The record after each legal move that leaves a legal `line`, and the index of the move it replaces."""
     cdef uint8_t position[SLOTS + 1 + LONGEST_STOCK]
-    cdef uint8_t slipped[SLOTS + 1 + LONGEST_STOCK]
+    cdef uint8_t deviated[SLOTS + 1 + LONGEST_STOCK]
     cdef Shape shape
     cdef Deal deal
     cdef Slots playable
@@ -138,9 +138,9 @@ def slips(bytes record, bytes line, frame, rules):
             elif slot // shape.depth == place:
                 move = slot
                 continue
-            memcpy(slipped, position, shape.record_size)
-            make_move(slipped, &shape, slot if slot < shape.slots else STOCK_MOVE)
-            records.append(slipped[:shape.record_size])
+            memcpy(deviated, position, shape.record_size)
+            make_move(deviated, &shape, slot if slot < shape.slots else STOCK_MOVE)
+            records.append(deviated[:shape.record_size])
             indices.append(index)
         make_move(position, &shape, move)
     return b"".join(records), indices

@@ -9,10 +9,11 @@ import pytest
 
 from caddie.solver import InputError, Rules, hint, rate, read_game, run_batch, solve, solve_range, verify
 from caddie.solver.batch.inputs import planned_rows
-from caddie.solver.batch.plans import Plan
+from caddie.solver.batch.plans import read_plan
 from caddie.solver.engines import records
 from caddie.solver.questions.rating import BANDS, band, model_wins
 from tests.support.data import deals
+from tests.support.engines import plenty
 from tests.support.services import caddie
 
 UNSEEN_STOCK = {"columns": [["9D", "4S"], ["6C"], [], [], [], [], []], "waste": ["5H"], "stock": 3}
@@ -38,9 +39,9 @@ def test_a_rating_stops_early_only_where_its_band_is_not_wanted(rules):
     stopped = 0
     for number in range(1, 25):
         record = records.to_record(read_game(number, rules=rules).start, rules)
-        whole = model_wins(record, rules)
+        whole = model_wins(record, rules, plenty())
         for wanted in (*combinations(BANDS, 1), *combinations(BANDS, 2)):
-            wins = model_wins(record, rules, wanted)
+            wins = model_wins(record, rules, plenty(), wanted)
             assert wins == whole or not {band(wins, rules), band(whole, rules)} & {*wanted}
             stopped += wins != whole
     assert stopped
@@ -93,10 +94,10 @@ class Pipe(io.BytesIO):
 
 def test_a_solution_late_in_a_file_is_never_passed_over():
     content = b"deal,solution\n" + b"1,\n" * 300 + b"2,AH\n"
-    assert planned_rows(Plan("deals"), io.BytesIO(content))[0].include == ("replay",)
-    assert planned_rows(Plan("deals"), io.BytesIO(content[:-5]))[0].include == ()
-    assert planned_rows(Plan("deals"), io.BytesIO(b"Deal,Player's solution\n2,AH"))[0].include == ("replay",)
-    *_, last = planned_rows(Plan("deals"), Pipe(content))[1]
+    assert planned_rows(read_plan({}), io.BytesIO(content))[0].include == ("replay",)
+    assert planned_rows(read_plan({}), io.BytesIO(content[:-5]))[0].include == ()
+    assert planned_rows(read_plan({}), io.BytesIO(b"Deal,Player's solution\n2,AH"))[0].include == ("replay",)
+    *_, last = planned_rows(read_plan({}), Pipe(content))[1]
     assert (last.kind, last.content[-21:]) == ("error", "Add --include replay.")
 
 

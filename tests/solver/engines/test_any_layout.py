@@ -24,14 +24,16 @@ from caddie.solver import (
     solve_range,
     verify,
 )
-from caddie.solver.engines import records, scoring
+from caddie.solver.engines import records
+from caddie.solver.engines.allowance import Allowance
 from caddie.solver.engines.any_layout import breadth_first, hints, solver
 from caddie.solver.engines.builds import load
 from caddie.solver.engines.common import cpu
-from caddie.solver.engines.scoring import Allowance
+from caddie.solver.engines.engine import engine_for
 from caddie.solver.engines.view import View
 from tests.support import any_layout
 from tests.support.data import DATA
+from tests.support.engines import best_scores, plenty, second_opinions, verdicts
 
 KNOWN = json.loads((DATA / "family.json").read_text())
 DOUBLE_GOLF = {"columns": 9, "rows": 7, "decks": 2}
@@ -88,12 +90,13 @@ def test_every_engine_agrees_with_brute_force(game):
     assert (best.cards_left or -best.stock_left) == score
     assert [move.action for move in best.solution].count("draw") == draws
     record, frame = records.to_record(game.position, rules), records.frame_of(rules.table)
-    assert breadth_first.score(record, frame, rules, 10**7) == scoring.independent_scores(record, rules)[0] == score
+    assert breadth_first.score(record, frame, rules, plenty()) == second_opinions(record, rules)[0] == score
     for build in BUILDS:
-        searcher, sweeper = build.Solver(frame, rules), build.Sweeper(frame, rules)
-        assert [searcher.score(record, verdict, 10**7) for verdict in (False, True)] == [score, score > 0]
+        searcher, sweeper = build.Solver(), build.Sweeper(frame, rules)
+        searcher.set_rules(frame, rules)
+        assert [searcher.score(record, plenty()), searcher.verdict(record, plenty())] == [score, score > 0]
         if sweeper.is_small:
-            assert sweeper.scores(record) == score.to_bytes(signed=True)
+            assert sweeper.scores(record, plenty()) == score.to_bytes(signed=True)
 
 
 @pytest.mark.parametrize(
@@ -109,25 +112,25 @@ def test_every_engine_agrees_with_brute_force(game):
     ],
     ids=lambda rules: json.dumps(rules.to_json()),
 )
-def test_games_too_large_for_one_beam_agree_with_the_census(rules):
+def test_games_too_large_for_one_beam_agree_with_the_second_opinion(rules):
     games = [read_game(number, rules=rules) for number in range(1, 26)]
     games = [game.after(*game.legal_moves()[: index % 2]) for index, game in enumerate(games)]
     packed = b"".join(records.to_record(game.position, rules) for game in games)
-    expected = scoring.independent_scores(packed, rules).tolist()
-    assert scoring.best_scores(packed, rules).tolist() == expected
+    expected = second_opinions(packed, rules)
+    assert best_scores(packed, rules) == expected
     assert [(best := solve(game)).cards_left or -best.stock_left for game in games] == expected
 
 
-def test_late_black_hole_positions_agree_with_the_census():
-    chooser, verdicts = random.Random(1), []
+def test_late_black_hole_positions_agree_with_the_second_opinion():
+    chooser, found = random.Random(1), []
     for number in range(2, 120):
         game = read_game(number, rules="black-hole")
         game = game.after(*solve(game).solution[: chooser.randint(18, 30)])
         game = game.after(*game.legal_moves()[-1:])
         record = records.to_record(game.position, game.rules)
-        verdicts.append(scoring.best_scores(record, game.rules, verdict_only=True)[0])
-        assert verdicts[-1] == (scoring.independent_scores(record, game.rules)[0] > 0)
-    assert 20 < sum(verdicts) < 100
+        found.append(verdicts(record, game.rules)[0])
+        assert found[-1] == (second_opinions(record, game.rules)[0] > 0)
+    assert 20 < sum(found) < 100
 
 
 @settings(max_examples=150)
@@ -146,7 +149,7 @@ def test_golf_s_hint_kernels_take_a_long_stock():
     others = [card for card in sum(read_game(1).start.columns, ()) if card.rank in (9, 11, 13) and card.suit in "CH"]
     waste = tuple(dict.fromkeys([*others, *seen]))
     game = Game(replace(game.start, waste=waste), game.rules)
-    [(chance, _)] = hints.exactly(View.of(game.position, game.rules), 10**7)
+    [(chance, _)] = hints.exactly(View.of(game.position, game.rules), 10**7, 10**12, plenty())
     assert [hint(game, effort).options[0].win_chance for effort in ("fast", "deep")] == pytest.approx(
         [chance] * 2, abs=0.03
     )
@@ -166,7 +169,7 @@ def test_playouts_are_not_clairvoyant():
     layout = {"covered_by": [[2], [3], [], []], "face_down": [0, 1], "stock": 1}
     game = read_game(position={"slots": ["??", "??", "6C", "6D"], "waste": "5H", "stock": 1}, layout=layout)
     view = View.of(game.position, game.rules)
-    exact, sampled = hints.exactly(view, 10**6), hints.by_playouts(view, 200_000, 1)
+    exact, sampled = hints.exactly(view, 10**6, 10**9, plenty()), hints.by_playouts(view, 200_000, 1, 10**9, plenty())
     assert [chance for chance, _ in sampled] == pytest.approx([chance for chance, _ in exact], abs=0.002)
 
 
@@ -202,14 +205,14 @@ def test_past_the_limit_there_is_no_answer():
     game = read_game(1, layout=DOUBLE_GOLF)
     record = records.to_record(game.position, game.rules)
     with pytest.raises(TooHardError, match="10,000 states"):
-        scoring.best_scores(record, game.rules, Allowance(10_000))
+        engine_for(game.rules).scores(record, Allowance(10_000))
     with pytest.raises(TooHardError):
-        scoring.independent_scores(record, game.rules, 10_000)
+        engine_for(game.rules).second_opinions(record, Allowance(10_000))
     results = solve_many([game, read_game(2, rules="black-hole")], max_states=10)
     assert (results.too_hard.tolist(), results.solvable.tolist()) == ([True, False], [False, True])
 
 
 @pytest.mark.parametrize("layout", ["6x5", {"columns": 7, "rows": 5, "decks": 2, "jokers": 4, "stock": 64}])
-def test_small_columns_use_the_tuned_kernel(layout, monkeypatch):
-    monkeypatch.setattr(solver, "Solver", None)
+def test_small_columns_use_the_columns_engine(layout, monkeypatch):
+    monkeypatch.setattr("caddie.solver.engines.any_layout.engine.solvers", None)
     assert solve(read_game(2, layout=layout)).solvable

@@ -7,10 +7,13 @@ from hypothesis import given, settings
 from caddie.solver import DisagreementError, Position, Rules, peek, read_game, solve, solve_many, solve_range
 from caddie.solver.deals.decks import numbered_decks
 from caddie.solver.deals.numbers import DealNumber
-from caddie.solver.engines import records, scoring
+from caddie.solver.engines import records
+from caddie.solver.engines.engine import engine_for
+from caddie.solver.engines.goals import BEST_SCORE
 from caddie.solver.game.catalogue import DRAW_RULES, GOLF_RULES
-from caddie.solver.questions.solving import best_line
+from caddie.solver.questions.solving import moves_to
 from tests.support.data import DATA, request_of, rows
+from tests.support.engines import best_scores, plenty, second_opinions, verdicts
 from tests.support.reference import brute_force, games
 
 # Of the scores of deals 1 to 3,000. A change to the search must not move these.
@@ -31,10 +34,10 @@ def dealt(rules, first, count):
 @pytest.mark.parametrize("names", CHECKSUMS)
 def test_checksum_of_fixed_deals(kernel, names):
     rules = Rules(*names)
-    scores = scoring.best_scores(dealt(rules, 1, 3000), rules)
-    assert hashlib.sha256(scores).hexdigest()[:16] == CHECKSUMS[names]
-    assert list(scoring.best_scores(dealt(rules, 1, 500), rules, verdict_only=True)) == [s > 0 for s in scores[:500]]
-    assert scoring.independent_scores(dealt(rules, 1, 21), rules) == scores[:21]
+    scores = best_scores(dealt(rules, 1, 3000), rules)
+    assert hashlib.sha256(records.pack_scores(scores)).hexdigest()[:16] == CHECKSUMS[names]
+    assert list(verdicts(dealt(rules, 1, 500), rules)) == [s > 0 for s in scores[:500]]
+    assert second_opinions(dealt(rules, 1, 21), rules) == scores[:21]
 
 
 @pytest.mark.parametrize("name", GOLF_RULES)
@@ -66,7 +69,7 @@ def test_small_positions_match_brute_force(kernel, game):
 @settings(max_examples=60)
 def test_any_position_matches_the_sweep(kernel, game):
     best = solve(game)
-    [second_opinion] = scoring.independent_scores(records.to_record(game.position, game.rules), game.rules)
+    [second_opinion] = second_opinions(records.to_record(game.position, game.rules), game.rules)
     assert best.cards_left - best.stock_left == second_opinion
 
 
@@ -79,21 +82,21 @@ def test_verdicts_of_later_positions_are_their_own(kernel, game):
         records.to_record(at.after(move).position, game.rules) for at in along for move in at.legal_moves()
     )
     start = records.to_record(game.position, game.rules)
-    lost = [score > 0 for score in scoring.best_scores(later, game.rules)]
-    assert list(map(bool, scoring.later_verdicts(start, later, game.rules, scoring.Allowance()))) == lost
+    lost = [score > 0 for score in best_scores(later, game.rules)]
+    assert list(map(bool, engine_for(game.rules).later_verdicts(start, later, plenty()))) == lost
 
 
 @pytest.mark.parametrize(("deal", "wrong"), [(1, 0), (1, 5), (2, -6)])
 def test_a_line_never_bears_out_a_score_that_is_too_good(kernel, deal, wrong):
     with pytest.raises(DisagreementError):
-        best_line(read_game(deal).start, Rules(), wrong)
+        moves_to(read_game(deal).start, Rules(), BEST_SCORE, (wrong,), plenty())
 
 
 def test_a_deal_of_nothing_but_runs_is_solved():
     deck = [f"{rank}{suit}" for rank in "A23456789TJQK" for suit in "CDHS"]
     columns = [deck[column:35:7] for column in range(7)]
     game = read_game(position={"columns": columns, "waste": deck[35], "stock": deck[36:]})
-    [second_opinion] = scoring.independent_scores(records.to_record(game.position, game.rules), game.rules)
+    [second_opinion] = second_opinions(records.to_record(game.position, game.rules), game.rules)
     assert (solve(game).cards_left, solve(game).stock_left) == (0, -second_opinion)
 
 
@@ -109,7 +112,7 @@ def test_threads_change_nothing():
 
 @pytest.mark.parametrize("damaged", [b"\1" * 52, b"\xff" * 53])
 def test_kernels_refuse_malformed_records(damaged):
-    for scores in scoring.best_scores, scoring.independent_scores:
+    for scores in best_scores, second_opinions:
         with pytest.raises(ValueError, match="malformed"):
             scores(damaged, Rules())
 
@@ -121,6 +124,6 @@ def test_search_and_sweep_agree_on_many_deals(name, draw_rule):
     rules = Rules(name, draw_rule)
     for first in range(1, 100_000 if rules.when_stuck else 1_000_000, 10_000):
         packed = dealt(rules, first, 10_000)
-        expected = scoring.independent_scores(packed, rules)
-        assert scoring.best_scores(packed, rules) == expected
-        assert list(scoring.best_scores(packed, rules, verdict_only=True)) == [score > 0 for score in expected]
+        expected = second_opinions(packed, rules)
+        assert best_scores(packed, rules) == expected
+        assert list(verdicts(packed, rules)) == [score > 0 for score in expected]

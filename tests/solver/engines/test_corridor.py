@@ -13,16 +13,21 @@ from caddie.solver.engines.columns import estimating, exact
 from caddie.solver.engines.columns.estimating import Width
 from caddie.solver.engines.columns.move_values import value_moves
 from caddie.solver.engines.view import View
+from tests.support.engines import plenty
 from tests.support.reference import games
 
-EVERYTHING = Width(least_worth=-1, most_states=10**8, most_multisets=10**6, trust=1, makeup=0)
+EVERYTHING = Width(least_worth=-1, most_states=10**8, most_multisets=10**6, trust=1, correction=0)
 
 
 def assert_near_exact(game):
     view = View.of(game.position, game.rules)
     assume(view.stock and view.moves)
-    assert estimating.win_chances(view, EVERYTHING) == pytest.approx(exact.win_chances(view), abs=0.005)
-    assert estimating.cards_left(view, EVERYTHING) == pytest.approx(exact.cards_left(view), abs=0.05)
+    assert estimating.win_chances(view, EVERYTHING, plenty()) == pytest.approx(
+        exact.win_chances(view, plenty()), abs=0.005
+    )
+    assert estimating.cards_left(view, EVERYTHING, plenty()) == pytest.approx(
+        exact.cards_left(view, plenty()), abs=0.05
+    )
 
 
 @given(games(most_cards=14, most_stock=9, whole_waste=True))
@@ -50,7 +55,7 @@ def held_out(name):
 def test_errors_in_points_on_positions_that_were_not_tuned_on(name, effort, count, most_loss, most_error):
     losses, errors, card_errors = [], [], []
     for each in held_out(name)[:count]:
-        chances, cards_left, _ = value_moves(each.view, effort)
+        chances, cards_left, _ = value_moves(each.view, effort, plenty(), None)
         losses.append(max(each.chances) - each.chances[chances.index(max(chances))])
         errors.append(fmean(abs(ours - true) for ours, true in zip(chances, each.chances, strict=True)))
         card_errors += [abs(ours - true) for ours, true in zip(cards_left, each.cards_left or (), strict=False)]
@@ -81,7 +86,9 @@ def test_an_opening_is_worth_the_positions_that_it_leads_to(opening):
 
 def test_pooled_ranks_make_a_gloomier_player_and_no_other():
     view = View.of(read_game(2).position, Rules())
-    counted, pooled = (max(estimating.win_chances(view, Width(1e-7, 10**6, most, 1, 0))) for most in (10**5, 100))
+    counted, pooled = (
+        max(estimating.win_chances(view, Width(1e-7, 10**6, most, 1, 0), plenty())) for most in (10**5, 100)
+    )
     assert counted / 5 < pooled < counted
 
 
@@ -130,5 +137,5 @@ def test_the_kernel_refuses_a_malformed_view(change):
     with pytest.raises(ValueError, match="malformed"):
         estimating.corridor.Corridor().estimate(
             view.record.ljust(53, b"\0"), view.rules, given["unseen"], bytes(range(13)), given["stock"],
-            bytes(given["moves"]), False, 1, 1, 1,
+            bytes(given["moves"]), False, 1, 1, 1, plenty(),
         )  # fmt: skip

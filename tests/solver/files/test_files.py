@@ -8,7 +8,7 @@ import pytest
 
 from caddie.solver import InputError, read_game, solve
 from caddie.solver.batch.local import run_plan
-from caddie.solver.batch.plans import Plan
+from caddie.solver.batch.plans import read_plan
 from caddie.solver.files.reading import read_rows
 from caddie.solver.files.rows import parse_row
 from caddie.solver.formats import workbooks
@@ -194,7 +194,7 @@ NUMBERS = "".join(f"{number}\n" for number in range(1, 2501))
 def test_a_late_fault_keeps_the_rows_before_it(content, words):
     shards = []
     with pytest.raises(InputError, match=words):
-        shards.extend(run_plan(Plan("deals", goal="verdict"), read_rows(io.BytesIO(content))))
+        shards.extend(run_plan(read_plan({"goal": "verdict"}), read_rows(io.BytesIO(content))))
     assert [name for _, shard in shards for name in shard.columns["deal"]] == [f"pysolfc:{n}" for n in range(1, 2501)]
 
 

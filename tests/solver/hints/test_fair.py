@@ -8,6 +8,7 @@ from caddie.solver import Game, Rules, TooLargeError, hint, read_game
 from caddie.solver.engines.columns import exact, move_values
 from caddie.solver.engines.view import View
 from tests.support.data import request_of, rows
+from tests.support.engines import plenty
 from tests.support.reference import expectimax, games
 
 
@@ -75,7 +76,7 @@ def test_threads_change_no_digit(kernel, heights, draw_rule):
     gone = tuple(card for column, n in zip(deal.columns, heights, strict=True) for card in column[n:])
     position = replace(deal, columns=columns, waste=(*gone, *deal.stock[5:], *deal.waste), stock=deal.stock[:5])
     view = View.of(position, Rules("golf-c", draw_rule))
-    alone, *together = (exact._move_values(view, True, None, threads) for threads in (1, 2, 3))
+    alone, *together = (exact._move_values(view, True, plenty(), None, threads) for threads in (1, 2, 3))
     assert 0 < max(alone) < view.cards
     assert together == [alone, alone]
 
@@ -85,8 +86,8 @@ def test_exact_effort_gives_up_a_thread_to_fit(monkeypatch):
     game = read_game(**request_of(row))
     view = View.of(game.position, game.rules)
     between = mean(exact.memory_needed(view, exact.expectimax.LANE_COUNT, n) for n in (1, 2))
-    monkeypatch.setattr("caddie.solver.engines.columns.move_values.free_memory", lambda: between / 0.9)
-    assert move_values._unlimited(view).threads == 1
+    monkeypatch.setattr("caddie.solver.hints.hinting.free_memory", lambda: between / 0.9)
+    assert move_values._unlimited(view, between / 0.9).threads == 1
     assert {str(o.move): o.win_chance for o in hint(game, "exact").options} == pytest.approx(
         row["win_chance"], abs=1e-5
     )
@@ -95,7 +96,7 @@ def test_exact_effort_gives_up_a_thread_to_fit(monkeypatch):
 def test_exact_effort_refuses_what_cannot_fit(monkeypatch):
     columns = [list(column[:4]) for column in read_game(2).position.columns]
     game = read_game(position={"columns": columns, "waste": "2S", "stock": 11})
-    monkeypatch.setattr("caddie.solver.engines.columns.move_values.free_memory", lambda: 1e9)
+    monkeypatch.setattr("caddie.solver.hints.hinting.free_memory", lambda: 1e9)
     with pytest.raises(TooLargeError, match="GB of memory"):
         hint(game, "exact")
 

@@ -5,7 +5,7 @@ import pytest
 from caddie.solver import DisagreementError, InputError, peek, read_game, review, solve, verify
 from caddie.solver.batch.plans import read_plan
 from caddie.solver.batch.shards import solve_shard
-from caddie.solver.engines import scoring
+from caddie.solver.engines.columns.engine import ColumnsEngine
 from tests.support.data import deals
 
 FACE_DOWN = {"columns": [["5H", "4H"], ["4D"]], "waste": "3S", "stock": 2}
@@ -99,8 +99,8 @@ def test_verdicts_are_proved():
 
 def test_a_wrong_answer_is_never_passed_on(monkeypatch):
     """With its rules swapped, the main search is consistently wrong, and only the second one can tell."""
-    dead_king = scoring.searcher(read_game(2, rules="golf-a").rules)
-    monkeypatch.setattr(scoring, "searcher", lambda rules: dead_king)
+    dead_king = ColumnsEngine(read_game(2, rules="golf-a").rules)._searcher
+    monkeypatch.setattr(ColumnsEngine, "_searcher", lambda _: dead_king())
     with pytest.raises(DisagreementError):
         [verify(read_game(number)) for number in range(1, 30)]
     with pytest.raises(DisagreementError):

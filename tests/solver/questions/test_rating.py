@@ -5,9 +5,10 @@ import pytest
 from caddie.solver import Game, Rating, Rules, peek, rate, read_game, solve
 from caddie.solver.deals.decks import numbered_decks
 from caddie.solver.deals.numbers import DealNumber
-from caddie.solver.engines import records, scoring
+from caddie.solver.engines import records
 from caddie.solver.game.catalogue import RULE_SETS
 from caddie.solver.questions.rating import BANDS, band, model_wins
+from tests.support.engines import plenty, verdicts
 
 
 def test_version_1_is_repeatable():
@@ -22,15 +23,17 @@ def test_each_band_holds_a_tenth_of_winnable_deals(names):
         records.deck_records(numbered_decks(DealNumber("pysolfc", number), 1, rules), rules)
         for number in range(1, 10**6)
     )
-    winnable = (record for record in packed if not scoring.best_scores(record, rules, verdict_only=True)[0])
-    bands = Counter(band(model_wins(next(winnable), rules), rules) for _ in range(500))
+    winnable = (record for record in packed if not verdicts(record, rules)[0])
+    bands = Counter(band(model_wins(next(winnable), rules, plenty()), rules) for _ in range(500))
     assert min(bands[name] for name in BANDS) >= 50
 
 
 def test_the_model_player_never_wins_an_unsolvable_deal():
     for number in range(1, 120):
         game = read_game(number, rules="golf-a", draw_rule="when-stuck")
-        assert solve(game).solvable or not model_wins(records.to_record(game.position, game.rules), game.rules)
+        assert solve(game).solvable or not model_wins(
+            records.to_record(game.position, game.rules), game.rules, plenty()
+        )
 
 
 @pytest.mark.parametrize("draw_rule", ["any-time", "when-stuck"])

@@ -1,27 +1,38 @@
-"""The second opinion for any layout. It shares no logic with general.pyx, and prunes nothing.
+"""The second opinion for any layout. It shares no logic with the solver, and prunes nothing.
 
 For each number of cards played, it lists every pair of a tableau and the rank played last that can arise, with the
 set of draw counts (bit k: k cards drawn) at which it can.
 """
 
-from libc.stdint cimport int64_t, uint64_t
+from libc.stdint cimport uint64_t
 from libc.stdlib cimport calloc, free
 
 include "common/record.pxi"
 include "common/second_rule.pxi"
+include "common/meter.pxi"
 
 cdef extern from *:
     ctypedef unsigned long long Counts "unsigned __int128"
 
 cdef enum:
     SLOTS = 64
+    FIRST_PLACES = 16
+    OUT_OF_STATES = 127  # in place of a score
+
+cdef enum:
+    PLACE_WORK = 15    # to clear a place of a layer, and to pass over it
+    EXPANSION_WORK = 100
+    PROBE_WORK = 25
+    MISS_WORK = 75     # more for a probe, in a layer of over so many places
+    CACHED_PLACES = 1 << 18
 
 cdef packed struct Entry:
     Counts counts  # empty in an unused place
     uint64_t left
     uint8_t top
 
-cdef struct Roll:
+cdef struct Layer:  # a hash table of the states with one number of cards played
+    Meter* meter
     Entry* entries
     size_t places
     size_t used
@@ -41,38 +52,58 @@ cdef struct Game:
     Counts drawn_takers[RANKS]  # the draw counts whose card takes that rank
 
 
-cdef int open_roll(Roll* roll, size_t places) except -1 nogil:
-    roll.entries, roll.places, roll.used = <Entry*>calloc(places, sizeof(Entry)), places, 0
-    if roll.entries == NULL:
-        with gil:
-            raise MemoryError()
+cdef int open_layer(Layer* layer, size_t places) except -1 nogil:
+    ask_for_bytes(layer.meter, places * sizeof(Entry))
+    layer.entries = <Entry*>calloc(places, sizeof(Entry))
+    if layer.entries == NULL:
+        out_of_memory(layer.meter)
+    layer.places, layer.used = places, 0
+    layer.meter.held += places * sizeof(Entry)
     return 0
 
 
-cdef int enrol(Roll* roll, uint64_t left, int top, Counts counts) except -1 nogil:
-    cdef Roll smaller = roll[0]
+cdef void close_layer(Layer* layer) noexcept nogil:
+    free(layer.entries)
+    layer.meter.held -= layer.places * sizeof(Entry)
+    layer.entries, layer.places = NULL, 0
+
+
+cdef int grow(Layer* layer) except -1 nogil:
+    cdef Layer smaller = layer[0]
     cdef size_t place
-    if 2 * roll.used >= roll.places:
-        open_roll(roll, 2 * smaller.places)
+    layer.entries, layer.places = NULL, 0
+    try:
+        open_layer(layer, 2 * smaller.places)
         for place in range(smaller.places):
+            spend(layer.meter, PLACE_WORK)
             if smaller.entries[place].counts:
-                enrol(roll, smaller.entries[place].left, smaller.entries[place].top, smaller.entries[place].counts)
-        free(smaller.entries)
-    # The top is left out, so that the entries of a tableau lie together and look up the same places in a row.
-    cdef uint64_t hashed = (left ^ left >> 29) * 0xBF58476D1CE4E5B9ULL + roll.places
-    place = ((hashed ^ hashed >> 32) * 0x94D049BB133111EBULL >> 24) & (roll.places - 1)
-    while roll.entries[place].counts and (roll.entries[place].left != left or roll.entries[place].top != top):
-        place = (place + 1) & (roll.places - 1)
-    roll.used += not roll.entries[place].counts
-    roll.entries[place].left, roll.entries[place].top = left, top
-    roll.entries[place].counts |= counts
+                add_state(layer, smaller.entries[place].left, smaller.entries[place].top, smaller.entries[place].counts)
+    finally:
+        close_layer(&smaller)
     return 0
 
 
-cdef int enrol_plays(Roll* roll, const Game* game, const Entry* entry, Exposed* found) except -1 nogil:
+cdef int add_state(Layer* layer, uint64_t left, int top, Counts counts) except -1 nogil:
+    cdef size_t place
+    spend(layer.meter, PROBE_WORK + MISS_WORK * (layer.places > CACHED_PLACES))
+    if 2 * layer.used >= layer.places:
+        grow(layer)
+    # The top is left out, so that the entries of a tableau lie together and look up the same places in a row.
+    cdef uint64_t hashed = (left ^ left >> 29) * 0xBF58476D1CE4E5B9ULL + layer.places
+    place = ((hashed ^ hashed >> 32) * 0x94D049BB133111EBULL >> 24) & (layer.places - 1)
+    while layer.entries[place].counts and (layer.entries[place].left != left or layer.entries[place].top != top):
+        place = (place + 1) & (layer.places - 1)
+    layer.used += not layer.entries[place].counts
+    layer.entries[place].left, layer.entries[place].top = left, top
+    layer.entries[place].counts |= counts
+    return 0
+
+
+cdef int add_plays(Layer* layer, const Game* game, const Entry* entry, Exposed* found) except -1 nogil:
     cdef int slot, i, _
     cdef Counts useful = 0, drawn, counts
     cdef bint can_play = False
+    spend(layer.meter, EXPANSION_WORK)
     if found.left != entry.left:
         found.left, found.count = entry.left, 0
         for slot in range(game.slots):
@@ -94,35 +125,38 @@ cdef int enrol_plays(Roll* roll, const Game* game, const Entry* entry, Exposed* 
         if game.goes_on[game.ranks[slot]][entry.top]:
             counts |= entry.counts
         if counts:
-            enrol(roll, entry.left ^ 1ULL << slot, game.ranks[slot], counts)
+            add_state(layer, entry.left ^ 1ULL << slot, game.ranks[slot], counts)
     return 0
 
 
-cdef int take_census(const Game* game, int top, int64_t most_work, Roll* before, Roll* after) except -128 nogil:
-    """The score, or 127 if the work runs out."""
+cdef int search(const Game* game, int top, int64_t most_states, Layer* before, Layer* after) except -128 nogil:
+    """The score, or OUT_OF_STATES."""
     cdef uint64_t left = 0
     cdef int cards = 0, slot, draws = 0
     cdef size_t place
     cdef Counts counts = 0
+    cdef bint is_sparse
     cdef Exposed exposed
     exposed.left = exposed.count = 0
     for slot in range(game.slots):
         left |= <uint64_t>(game.ranks[slot] != NO_CARD) << slot
         cards += game.ranks[slot] != NO_CARD
-    open_roll(before, 16)
-    enrol(before, left, top, 1)
+    open_layer(before, FIRST_PLACES)
+    add_state(before, left, top, 1)
     while cards:
-        open_roll(after, before.places if 6 * before.used > before.places else max(before.places // 2, <size_t>16))
+        is_sparse = 6 * before.used <= before.places and before.places > FIRST_PLACES
+        open_layer(after, before.places // 2 if is_sparse else before.places)
         for place in range(before.places):
+            spend(before.meter, PLACE_WORK)
             if before.entries[place].counts:
-                enrol_plays(after, game, &before.entries[place], &exposed)
-                if <int64_t>after.used > most_work:
-                    return 127
+                add_plays(after, game, &before.entries[place], &exposed)
+                if <int64_t>after.used > most_states:
+                    return OUT_OF_STATES
         if not after.used:
             return cards
-        most_work -= after.used
-        free(before.entries)
-        before[0], after.entries = after[0], NULL
+        most_states -= after.used
+        close_layer(before)
+        before[0], after[0] = after[0], before[0]
         cards -= 1
     for place in range(before.places):
         counts |= before.entries[place].counts
@@ -131,12 +165,14 @@ cdef int take_census(const Game* game, int top, int64_t most_work, Roll* before,
     return draws - game.stock
 
 
-def score(bytes record, frame, given_rules, int64_t most_work):
-    """The cards left, or on a win the stock left, negated. None if that takes more than so many states."""
+def score(bytes record, frame, given_rules, allowance):
+    """The cards left, or on a win the stock left, negated."""
     cdef Game game
     cdef Rules rules
     cdef int slot, card, top, drawn, found
-    cdef Roll before = Roll(NULL, 0, 0), after = Roll(NULL, 0, 0)
+    cdef int64_t most_states = allowance.states
+    cdef Meter meter = new_meter(allowance)
+    cdef Layer before = Layer(&meter, NULL, 0, 0), after = Layer(&meter, NULL, 0, 0)
     read_rules(&rules, given_rules)
     game.slots, game.when_stuck = len(frame.above), rules.when_stuck
     if game.slots > SLOTS or not 0 <= frame.stock_room <= LONGEST_STOCK:
@@ -153,8 +189,11 @@ def score(bytes record, frame, given_rules, int64_t most_work):
             game.drawn_takers[card] |= <Counts>game.goes_on[card][ranks[game.slots + drawn]] << drawn
     try:
         with nogil:
-            found = take_census(&game, ranks[game.slots], most_work, &before, &after)
+            found = search(&game, ranks[game.slots], most_states, &before, &after)
     finally:
-        free(before.entries)
-        free(after.entries)
-    return None if found == 127 else found
+        close_layer(&before)
+        close_layer(&after)
+    report_work(&meter)
+    if found == OUT_OF_STATES:
+        raise allowance.exceeded("states")
+    return found

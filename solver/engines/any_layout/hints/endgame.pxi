@@ -2,13 +2,21 @@
 #
 # To the player, cards that lie face down and those of the stock are one pool. So a state is the tableau, the ranks
 # turned up on it, the waste's top, the size of the stock, and what is left in the pool.
+#
+# Needs common/record.pxi, common/shape.pxi, common/meter.pxi and view.pxi.
+
+from libc.stdlib cimport calloc, free
+from libc.string cimport memcmp
 
 cdef enum:
     MOST_HIDDEN = 14  # four bits each, beside the stock's size
 
-cdef struct Value:  # each under the play that is best for it
-    float chance
-    float cards_left
+cdef enum:
+    VISIT_WORK = 40  # each time that a state is reached
+    SLOT_WORK = 2    # and for each of its cards
+    STATE_WORK = 100  # the first time
+    MISS_WORK = 60   # for a look into a table of over so many places
+    CACHED_PLACES = 1 << 18
 
 cdef struct State:
     Slots left
@@ -20,23 +28,29 @@ cdef struct Known:
     Value value
 
 cdef struct Endgame:
+    Meter* meter
     const View* view
     int shifts[SLOTS]  # into `turned`, for each slot that was hidden
     Known* table       # a state with no cards left is an unused place
     size_t places
-    long work_left
+    long states_left
+    int64_t work_left
 
 
-cdef inline Value better_of(Value a, Value b) noexcept nogil:
-    a.chance, a.cards_left = max(a.chance, b.chance), min(a.cards_left, b.cards_left)
-    return a
+cdef inline int use_work(Endgame* game, int work) except -1 nogil:
+    game.work_left -= work
+    return spend(game.meter, work)
+
+
+cdef inline bint has_given_up(const Endgame* game) noexcept nogil:
+    return game.states_left < 0 or game.work_left < 0
 
 
 cdef inline int rank_at(const Endgame* game, const State* state, int slot) noexcept nogil:
     return state.turned >> game.shifts[slot] & 15 if game.view.hidden & only(slot) else game.view.ranks[slot]
 
 
-cdef Value after_turning(Endgame* game, State state, Slots slots) noexcept nogil:
+cdef int after_turning(Endgame* game, State state, Slots slots, Value* result) except -1 nogil:
     """The mean over the ranks of those slots, or with none, over that of the next stock card."""
     cdef Value mean, value
     cdef State turned
@@ -45,7 +59,7 @@ cdef Value after_turning(Endgame* game, State state, Slots slots) noexcept nogil
     mean.chance = mean.cards_left = 0
     for rank in range(ACE, RANKS):
         cards = state.pool >> 4 * rank & 15
-        if cards:
+        if cards and not has_given_up(game):
             turned = state
             turned.pool -= 1ULL << 4 * rank
             if slots:
@@ -53,30 +67,33 @@ cdef Value after_turning(Endgame* game, State state, Slots slots) noexcept nogil
             else:
                 turned.pool |= rank
                 turned.turned -= 1
-            value = after_turning(game, turned, others) if others else value_of(game, turned)
+            if others:
+                after_turning(game, turned, others, &value)
+            else:
+                value_of(game, turned, &value)
             mean.chance += cards * value.chance
             mean.cards_left += cards * value.cards_left
             total += cards
-    mean.chance /= total
-    mean.cards_left /= total
-    return mean
+    result.chance, result.cards_left = mean.chance / max(total, 1), mean.cards_left / max(total, 1)
+    return 0
 
 
-cdef Value after_play(Endgame* game, State state, int slot) noexcept nogil:
+cdef int after_play(Endgame* game, State state, int slot, Value* result) except -1 nogil:
     state.pool = state.pool & ~15ULL | rank_at(game, &state, slot)
     state.left ^= only(slot)
     if game.view.hidden & only(slot):
         state.turned &= ~(15ULL << game.shifts[slot])
     cdef Slots turning = uncovered_by(&game.view.shape.cover, slot, state.left) & game.view.hidden
-    return after_turning(game, state, turning) if turning else value_of(game, state)
+    return after_turning(game, state, turning, result) if turning else value_of(game, state, result)
 
 
-cdef Value value_of(Endgame* game, State state) noexcept nogil:
+cdef int value_of(Endgame* game, State state, Value* best) except -1 nogil:
     """With NO_CARD on the waste nothing fits, so that is the value of drawing."""
-    cdef Value best
+    cdef Value value
     best.chance, best.cards_left = state.left == 0, count_slots(state.left)
-    if not state.left or game.work_left < 0:
-        return best
+    use_work(game, VISIT_WORK + SLOT_WORK * count_slots(state.left))
+    if not state.left or has_given_up(game):
+        return 0
     cdef Slots exposed = exposed_in(&game.view.shape, state.left), playable = 0
     cdef int top = state.pool & 15, slot
     while exposed:
@@ -86,49 +103,61 @@ cdef Value value_of(Endgame* game, State state) noexcept nogil:
     if not playable:
         state.pool &= ~15ULL
         if not state.turned & 0xFF:
-            return best
+            return 0
     cdef uint64_t mixed = (state.left * 0x9E3779B97F4A7C15ULL ^ state.pool) * 0xD6E8FEB86659FD93ULL + state.turned
     cdef size_t place = ((mixed ^ mixed >> 32) * 0x9E3779B97F4A7C15ULL >> 32) % game.places
+    use_work(game, MISS_WORK * (game.places > CACHED_PLACES))
     while game.table[place].state.left:
         if memcmp(&game.table[place].state, &state, sizeof(State)) == 0:
-            return game.table[place].value
+            best[0] = game.table[place].value
+            return 0
         place = place + 1 if place + 1 < game.places else 0
     game.table[place].state = state
-    game.work_left -= 1
+    game.states_left -= 1
+    use_work(game, STATE_WORK)
     if not playable:
-        best = after_turning(game, state, 0)
+        after_turning(game, state, 0, best)
     elif not game.view.shape.rules.when_stuck:
-        best = after_draw(game, state)
+        after_draw(game, state, best)
     while playable:
-        best = better_of(best, after_play(game, state, lowest_slot(playable)))
+        after_play(game, state, lowest_slot(playable), &value)
+        best.chance, best.cards_left = max(best.chance, value.chance), min(best.cards_left, value.cards_left)
         playable &= playable - 1
-    game.table[place].value = best
-    return best
+    game.table[place].value = best[0]
+    return 0
 
 
-cdef inline Value after_draw(Endgame* game, State state) noexcept nogil:
+cdef inline int after_draw(Endgame* game, State state, Value* result) except -1 nogil:
     state.pool &= ~15ULL
-    return value_of(game, state)
+    return value_of(game, state, result)
 
 
-cdef int value_exactly(const View* view, long most_states, Value* values) except -1 nogil:
-    """Says whether that many states were enough."""
+cdef int value_exactly(
+    Meter* meter, const View* view, long most_states, int64_t most_work, Value* values
+) except -1 nogil:
+    """Says whether so many states and so much work were enough."""
     cdef Endgame game
     cdef State state
     cdef int slot, rank, i
     if count_slots(view.hidden) > MOST_HIDDEN:
         return False
-    game.view, game.work_left, game.places = view, most_states, most_states * 3 // 2 + 2
-    game.table = <Known*>calloc(game.places, sizeof(Known))
-    if game.table == NULL:
-        with gil:
-            raise MemoryError()
+    game.meter, game.view, game.states_left, game.work_left = meter, view, most_states, most_work
+    game.places = most_states * 3 // 2 + 2
     for slot in range(SLOTS):
         game.shifts[slot] = 8 + 4 * count_slots(view.hidden & (only(slot) - 1))
     state.left, state.pool, state.turned = view.left, view.top, view.stock
     for rank in range(ACE, RANKS):
         state.pool |= <uint64_t>view.unseen[rank] << 4 * rank
-    for i in range(view.move_count):
-        values[i] = after_draw(&game, state) if view.moves[i] == STOCK_MOVE else after_play(&game, state, view.moves[i])
-    free(game.table)
-    return game.work_left >= 0
+    ask_for_bytes(meter, game.places * sizeof(Known))
+    game.table = <Known*>calloc(game.places, sizeof(Known))
+    if game.table == NULL:
+        out_of_memory(meter)
+    try:
+        for i in range(view.move_count):
+            if view.moves[i] == STOCK_MOVE:
+                after_draw(&game, state, &values[i])
+            else:
+                after_play(&game, state, view.moves[i], &values[i])
+    finally:
+        free(game.table)
+    return not has_given_up(&game)

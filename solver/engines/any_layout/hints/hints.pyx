@@ -3,69 +3,34 @@
 Nothing here is ever told those cards: it gets the ranks that can be seen, and how many of each cannot.
 """
 
-from libc.stdlib cimport calloc, free
-from libc.string cimport memcmp, memcpy
-
 include "common/record.pxi"
 include "common/shape.pxi"
-
-cdef struct View:
-    Shape shape
-    const uint8_t* ranks  # NO_CARD where hidden
-    Slots left
-    Slots exposed
-    Slots hidden
-    int top
-    int stock
-    int unseen[RANKS]
-    int in_play[RANKS]  # unseen, or on the table
-    int moves[SLOTS + 1]  # slots, or STOCK_MOVE
-    int move_count
-
+include "common/meter.pxi"
+include "view.pxi"
 include "endgame.pxi"
 include "playouts.pxi"
 
 
-cdef int read_view(View* view, given) except -1:
-    cdef int slot, rank, place
-    memset(view, 0, sizeof(View))
-    read_shape(&view.shape, given.frame, given.rules)
-    view.ranks = one_record_of(given.record, view.shape.slots + 1)
-    view.left = view.hidden = given.hidden
-    view.top, view.stock = view.ranks[view.shape.slots], given.stock
-    for rank, cards in zip(range(ACE, RANKS), given.unseen):
-        view.in_play[rank] = view.unseen[rank] = cards
-    if not count_slots(view.hidden) + view.stock <= sum(given.unseen) <= 2 * DECK + 4 or view.stock > LONGEST_STOCK:
-        raise ValueError("the unseen cards do not add up")
-    for slot in range(view.shape.slots):
-        view.left |= <Slots>(view.ranks[slot] != NO_CARD) << slot
-        view.in_play[view.ranks[slot]] += 1
-    view.exposed = exposed_in(&view.shape, view.left)
-    for place in given.moves[:SLOTS + 1]:
-        view.moves[view.move_count] = STOCK_MOVE
-        for slot in range(view.shape.slots):
-            if view.exposed & only(slot) and slot // view.shape.depth == place:
-                view.moves[view.move_count] = slot
-        view.move_count += 1
-    return 0
-
-
-def exactly(given, long most_states):
-    """The win chance and the cards left for each legal move, or None if that takes more states."""
+def exactly(given, long most_states, int64_t most_work, allowance):
+    """The win chance and the cards left for each legal move, or None if that takes more states or more work."""
     cdef View view
     cdef Value values[SLOTS + 1]
+    cdef Meter meter = new_meter(allowance)
     cdef bint is_known
     read_view(&view, given)
     with nogil:
-        is_known = value_exactly(&view, most_states, values)
+        is_known = value_exactly(&meter, &view, most_states, most_work, values)
+    report_work(&meter)
     return [(values[i].chance, values[i].cards_left) for i in range(view.move_count)] if is_known else None
 
 
-def by_playouts(given, int deals, uint64_t seed):
-    """The share won and the mean cards left for each legal move."""
+def by_playouts(given, int deals, uint64_t seed, int64_t most_work, allowance):
+    """The share won and the mean cards left for each legal move, over so many deals or so much work."""
     cdef View view
     cdef Value values[SLOTS + 1]
+    cdef Meter meter = new_meter(allowance)
     read_view(&view, given)
     with nogil:
-        value_by_playouts(&view, deals, seed, values)
+        value_by_playouts(&meter, &view, deals, seed, most_work, values)
+    report_work(&meter)
     return [(values[i].chance, values[i].cards_left) for i in range(view.move_count)]

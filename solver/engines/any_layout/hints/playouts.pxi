@@ -2,9 +2,20 @@
 #
 # That player sees only what a person would, so its results are those of a real strategy and not of a clairvoyant. It
 # always plays if it can, and chooses the run of known cards that is worth most.
+#
+# Needs common/record.pxi, common/shape.pxi, common/meter.pxi and view.pxi.
+
+from libc.string cimport memcpy
 
 cdef enum:
-    MOST_LOOKS = 100  # at cards, for one choice
+    MOST_LOOKS = 100  # at cards, to value one play
+    LOOKS_FACTOR = 10  # On a layout where that costs too much, the player looks at this many times fewer.
+    TRIAL_SHARE = 8  # of the work, after which the cost of the rest is foreseen
+
+cdef enum:
+    LOOK_WORK = 9   # for each card that is looked at or played
+    COVER_WORK = 2  # and for each card that lies directly beneath it
+    DEAL_WORK = 400
 
 # What a card in a run is worth, found by playing TriPeaks and columns. Worth for a run's length alone won less.
 cdef enum:
@@ -21,7 +32,9 @@ cdef struct Playout:
     int in_play[RANKS + 1]  # by rank: cards that are not on the waste
     uint8_t lower[RANKS]  # the neighbouring ranks that take this one, or RANKS
     uint8_t higher[RANKS]
-    int looks_left
+    int look_works[SLOTS]
+    int most_looks, looks_left
+    int64_t work  # that has not been spent yet
     uint64_t random
 
 
@@ -34,6 +47,7 @@ cdef int run_worth(Playout* p, int slot, Slots left, Slots exposed) noexcept nog
     cdef int worth = p.worths[slot] + p.shares[p.in_play[p.lower[rank]] + p.in_play[p.higher[rank]]]
     worth += TURNING_WORTH * ((turning != 0) + (turning & (turning - 1) != 0))
     p.looks_left -= 1
+    p.work += p.look_works[slot]
     while playable and p.looks_left > 0:
         best = max(best, run_worth(p, lowest_slot(playable), left, exposed))
         playable &= playable - 1
@@ -47,7 +61,7 @@ cdef inline int steady_move(Playout* p, Slots playable, Slots left, Slots expose
     while playable:
         slot = lowest_slot(playable)
         playable &= playable - 1
-        p.looks_left = MOST_LOOKS
+        p.looks_left = p.most_looks
         worth = run_worth(p, slot, left, exposed)
         if worth > best_worth:
             best, best_worth = slot, worth
@@ -63,8 +77,10 @@ cdef int play_out(Playout* p, const View* view, int move) noexcept nogil:
         if move == STOCK_MOVE:
             top = p.deal.stock[drawn]
             drawn += 1
+            p.work += LOOK_WORK
         else:
             top = p.record[move]
+            p.work += p.look_works[move]
             left ^= only(move)
             exposed = (exposed ^ only(move)) | uncovered_by(&p.shape.cover, move, left)
         p.in_play[top] -= 1
@@ -110,6 +126,7 @@ cdef void prepare_playouts(Playout* p, const View* view) noexcept nogil:
     read_deal(&p.deal, p.shape, p.record)
     for slot in range(view.shape.slots):
         p.worths[slot] = BURIED_WORTH * count_slots(view.shape.cover.buried[slot])
+        p.look_works[slot] = LOOK_WORK + COVER_WORK * count_slots(view.shape.cover.beneath[slot])
     for slot in range(2 * DECK + 8):
         p.shares[slot] = SCARCITY_WORTH // (1 + slot)
     for rank in range(ACE, RANKS):
@@ -118,23 +135,47 @@ cdef void prepare_playouts(Playout* p, const View* view) noexcept nogil:
         p.higher[rank] = higher if view.shape.takes[higher] >> rank & 1 else RANKS
 
 
-cdef void value_by_playouts(const View* view, int deals, uint64_t seed, Value* values) noexcept nogil:
-    """Every move meets the same deals, so that their differences are surer than their values."""
-    cdef Playout p
+cdef int play_deals(
+    Meter* meter, Playout* p, const View* view, int deals, int64_t* work_left, Value* values
+) except -1 nogil:
+    """Adds up the results, and returns how many deals were played. That is 0 if a simpler player is needed."""
     cdef uint8_t pool[2 * DECK + 4]
-    cdef int size = 0, rank, i, cards, _
-    prepare_playouts(&p, view)
-    p.random = seed
+    cdef int size = 0, rank, i, cards, deal
+    cdef int64_t given = work_left[0], used
     for rank in range(ACE, RANKS):
         memset(pool + size, rank, view.unseen[rank])
         size += view.unseen[rank]
     memset(values, 0, view.move_count * sizeof(Value))
-    for _ in range(deals):
-        deal_unseen(&p, view, pool, size)
+    for deal in range(deals):
+        deal_unseen(p, view, pool, size)
+        p.work = DEAL_WORK
         for i in range(view.move_count):
-            cards = play_out(&p, view, view.moves[i])
+            cards = play_out(p, view, view.moves[i])
             values[i].chance += cards == 0
             values[i].cards_left += cards
+            spend(meter, p.work)
+            work_left[0] -= p.work
+            p.work, used = 0, given - work_left[0]
+            if p.most_looks > 1 and TRIAL_SHARE * used > given:
+                if used / <double>given > (deal * view.move_count + i + 1.0) / (deals * view.move_count):
+                    return 0
+        if work_left[0] < 0:
+            return deal + 1
+    return deals
+
+
+cdef int value_by_playouts(
+    Meter* meter, const View* view, int deals, uint64_t seed, int64_t most_work, Value* values
+) except -1 nogil:
+    """Every move meets the same deals, so that their differences are surer than their values."""
+    cdef Playout p
+    cdef int played = 0, i
+    prepare_playouts(&p, view)
+    p.random, p.most_looks = seed, MOST_LOOKS
+    while not played:
+        played = play_deals(meter, &p, view, max(deals, 1), &most_work, values)
+        p.most_looks //= LOOKS_FACTOR
     for i in range(view.move_count):
-        values[i].chance /= deals
-        values[i].cards_left /= deals
+        values[i].chance /= played
+        values[i].cards_left /= played
+    return 0

@@ -10,6 +10,10 @@
 #
 # Beams of growing width look for a win. One that never had to drop a state proves that there is none. The first
 # few take turns from the first card and from the last, as many deals are far easier from one end.
+#
+# Needs common/record.pxi, common/shape.pxi, common/buffer.pxi, layer.pxi and workspace.pxi.
+
+from libc.stdint cimport int16_t
 
 cdef extern from "circuit.h" nogil:
     unsigned int possible_endings(uint16_t used_up, uint16_t one_left, const uint16_t* spared_by_ending)
@@ -19,6 +23,7 @@ cdef enum:
     ALL_EDGES = (1 << CYCLE) - 1
     MOST_CROSSINGS = 15  # four bits
     RANK_SHIFT = 4 * CYCLE
+    STEP_WORK = 60  # for each state that a beam keeps
 
 cdef enum:
     WON
@@ -153,7 +158,7 @@ cdef inline void step(
         playable &= playable - 1
         walk.left = parent.left ^ only(slot)
         walk.covering = walk.left & course.covering
-        child = <Walk*>find_or_add(&w.sieve, children, sizeof(Walk), walk.covering, walk.crossings, &is_new)
+        child = <Walk*>find_or_add(&w.hashed, children, sizeof(Walk), walk.covering, walk.crossings, &is_new)
         if is_new:
             walk.exposed = (parent.exposed ^ only(slot)) | uncovered_by(course.cover, slot, walk.left)
             walk.slot, walk.cost = slot, parent.cost - cost - course.buried_cost[slot]
@@ -166,12 +171,12 @@ cdef int run_beam(Workspace* w, const Course* course, size_t width) except -1 no
     cdef Layer* children = &w.layers[1]
     cdef Walk* walks
     cdef uint64_t* trail
-    cdef uint16_t* merits
+    cdef uint16_t* costs
     cdef Slots first_cards = course.first_cards
     cdef size_t number
     cdef int rank, below, outcome
     cdef bint is_complete = True
-    start_layer(&w.sieve, parents, sizeof(Walk), 0)
+    start_layer(&w.hashed, parents, sizeof(Walk), 0)
     while first_cards:
         outcome = begin_walk(<Walk*>parents.states.start + parents.count, course, &w.deal, lowest_slot(first_cards))
         if outcome == UNFIT:
@@ -181,27 +186,27 @@ cdef int run_beam(Workspace* w, const Course* course, size_t width) except -1 no
     w.steps = 0
     while parents.count:
         walks = <Walk*>parents.states.start
-        trail = <uint64_t*>reserve(&w.trail, 8 * (w.steps + parents.count), 8 * w.steps) + w.steps
-        start_layer(&w.sieve, children, sizeof(Walk), parents.count)
+        trail = <uint64_t*>reserve(&w.meter, &w.trail, 8 * (w.steps + parents.count), 8 * w.steps) + w.steps
+        start_layer(&w.hashed, children, sizeof(Walk), parents.count)
         for number in range(parents.count):
             trail[number] = <uint64_t>walks[number].parent << 8 | walks[number].slot
             w.steps += 1
             if not walks[number].left:
                 return WON
-            if <int64_t>children.count > w.work_left:
+            if <int64_t>children.count > w.states_left:
                 break
-            expect_children(&w.sieve, children, sizeof(Walk))
+            expect_children(&w.hashed, children, sizeof(Walk), STEP_WORK)
             rank = walks[number].crossings >> RANK_SHIFT
             below = rank - 1 if rank else CYCLE - 1
             step(w, children, course, &walks[number], w.steps, rank + 1 if rank + 1 < CYCLE else 0, rank)
             step(w, children, course, &walks[number], w.steps, below, below)
-        if not spend(w, children.count):
+        if not count_states(w, children.count):
             return UNDECIDED
         if children.count > width:
-            walks, merits = <Walk*>children.states.start, merits_for(&w.sieve, children)
+            walks, costs = <Walk*>children.states.start, costs_for(&w.hashed, children)
             for number in range(children.count):
-                merits[number] = walks[number].cost + nth(ENDINGS_COST, count_slots(walks[number].endings))
-            is_complete &= keep_best(&w.sieve, children, sizeof(Walk), width)
+                costs[number] = walks[number].cost + nth(ENDINGS_COST, count_slots(walks[number].endings))
+            is_complete &= keep_best(&w.hashed, children, sizeof(Walk), width)
         parents, children = children, parents
     return LOST if is_complete else UNDECIDED
 
@@ -224,7 +229,7 @@ cdef int try_from(Workspace* w, const Course* courses, bint backwards, size_t wi
 
 
 cdef int find_circuit(Workspace* w) except -1 nogil:
-    """WON with its line, LOST, UNDECIDED if the work ran out, or UNFIT for a game of another kind."""
+    """WON with its line, LOST, UNDECIDED if the states ran out, or UNFIT for a game of another kind."""
     cdef const Deal* deal = &w.deal
     if deal.stock_size or deal.of_rank[JOKER] or not w.shape.rules.wraps or count_slots(deal.left) < 2:
         return UNFIT
@@ -236,14 +241,14 @@ cdef int find_circuit(Workspace* w) except -1 nogil:
     plan_course(&courses[1], &w.upside_down, deal, True)
     while width <= LAST_SHARED_WIDTH:
         for backwards in range(2):
-            spent[backwards] = w.work_left
+            spent[backwards] = w.states_left
             outcome = try_from(w, courses, backwards, width)
             if outcome != UNDECIDED:
                 return outcome
-            spent[backwards] -= w.work_left
+            spent[backwards] -= w.states_left
         width *= WIDENING
     outcome = UNDECIDED
-    while outcome == UNDECIDED and w.work_left >= 0:
+    while outcome == UNDECIDED and w.states_left >= 0:
         outcome = try_from(w, courses, spent[1] < spent[0], width)
         width *= WIDENING
     return outcome

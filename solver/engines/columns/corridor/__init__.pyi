@@ -1,6 +1,9 @@
+from caddie.solver.engines.allowance import Allowance
 from caddie.solver.game.rules import Rules
 
 class Corridor:
+    @property
+    def held_bytes(self) -> int: ...
     def estimate(
         self,
         record: bytes,
@@ -13,5 +16,6 @@ class Corridor:
         least_worth: float,
         most_states: float,
         trust: float,
+        allowance: Allowance,
         /,
     ) -> tuple[list[tuple[float, float]], float]: ...

@@ -11,6 +11,7 @@ in a fixed order, so every build and every run gives the same digits.
 """
 
 include "common/record.pxi"
+include "common/meter.pxi"
 include "common/buffer.pxi"
 include "view.pxi"
 include "supply.pxi"
@@ -29,6 +30,7 @@ cdef enum:
     SUITS = DECK // KING
 
 cdef struct Workspace:
+    Meter meter
     View view
     Grouping grouping
     int layer_sizes[DECK + 1]
@@ -55,7 +57,7 @@ cdef int steer(
             flow_from_play(&w.steering, &w.runs, moves[i], values, 1.0 / move_count)
     for turn in range(stock):
         cost = w.layer_sizes[turn] + STOP_COST
-        keep_stops(&w.steering, turn, values, least_worth * cost, <int>(most_states / cost))
+        keep_stops(&w.meter, &w.steering, turn, values, least_worth * cost, <int>(most_states / cost))
         least_worth *= EASING
         values = pooled_values(w.pooled, stock - turn - 1)
         for i in range(w.steering.starts[turn], w.steering.starts[turn + 1]):
@@ -109,22 +111,15 @@ cdef class Corridor:
     cdef Workspace w
 
     def __dealloc__(self):
-        cdef int i
-        for i in range(2):
-            free(self.w.counting.value_memory[i].start)
-            free(self.w.counting.layers[i].key_memory.start)
-            free(self.w.counting.layers[i].step_memory.start)
-            free(self.w.counting.layers[i].route_memory.start)
-        free(self.w.counting.slot_memory.start)
-        free(self.w.steering.stop_memory.start)
-        free(self.w.steering.flow_memory.start)
-        free(self.w.runs.list_memory.start)
-        free(self.w.runs.index_memory.start)
-        free(self.w.pooled_memory.start)
+        free_buffers(&self.w.meter)
+
+    @property
+    def held_bytes(self):
+        return self.w.meter.held
 
     def estimate(
         self, bytes record, given_rules, bytes unseen, bytes groups, int stock, bytes moves,
-        bint count_cleared, double least_worth, double most_states, float trust,
+        bint count_cleared, double least_worth, double most_states, float trust, allowance,
     ):
         """For each move its counted and its pooled value, and then the doubt that was left outside the corridor.
 
@@ -141,9 +136,12 @@ cdef class Corridor:
         read_rules(&rules, given_rules)
         look_at_table(&w.view, one_record(record), &rules, count_cleared)
         read_unseen(w, unseen, groups, stock)
+        w.view.meter = &w.meter
+        draw_on(&w.meter, allowance)
         with nogil:
             w.pooled = pool_values(&w.view, &w.pooled_memory)
             steer(w, move, move_count, least_worth, most_states)
             count_through_corridor(&w.counting, &w.steering, &w.runs, &w.grouping, w.layer_sizes, w.pooled, trust)
+        report_work(&w.meter)
         values = [value_move(w, move[i]) for i in range(move_count)]
         return values, w.steering.lost

@@ -6,10 +6,15 @@
 # An end outside the corridor has only its pooled value, `lifted` by the factor on the odds that makes the pooled
 # values of the next turn's stops agree with their counted ones. If that beats every stop, they gain the difference,
 # or the part of it that is trusted.
+#
+# Needs common/record.pxi, common/meter.pxi, common/buffer.pxi, view.pxi, pooled.pxi, runs.pxi, steering.pxi and
+# multisets.pxi.
 
 cdef enum:
     MOST_CHOICES = 16
     HOPELESS = 20  # a stop whose pooled value is this many times less than the best is not compared
+    STOP_WORK = 3000
+    VECTOR_WORK = 60
 
 cdef struct Choices:  # of one draw or play
     int best          # pooled value, of any end
@@ -172,19 +177,20 @@ cdef int count_through_corridor(
     cdef int turn, i, count, later_count = 0
     cdef Layer* layer
     cdef Shares* values
-    counting.slots = <int*>memset(reserve(&counting.slot_memory, size, 0), 0, size)
+    counting.slots = <int*>memset(reserve(view.meter, &counting.slot_memory, size, 0), 0, size)
     counting.pooled, counting.lift, counting.trust = pooled_values(pooled, 0), 1, 1  # with no stock, they are exact
     for turn in range(view.stock - 1, -1, -1):
         stops, count = steering.stops + steering.starts[turn], steering.starts[turn + 1] - steering.starts[turn]
         layer = &counting.layers[turn % 2]
         if count:
-            list_layer(layer, grouping, turn, layer_sizes[turn])
+            list_layer(view.meter, layer, grouping, turn, layer_sizes[turn])
             route_draws(layer, &counting.layers[1 - turn % 2] if later_count else NULL, view, grouping, turn)
             size = <size_t>count * layer.vectors
-            values = <Shares*>reserve(&counting.value_memory[turn % 2], (size + 1) * sizeof(Shares), 0)
+            values = <Shares*>reserve(view.meter, &counting.value_memory[turn % 2], (size + 1) * sizeof(Shares), 0)
             values[size] = all_shares(0)  # the last windows reach past the end
             for i in range(count):
                 value_stop(counting, layer, runs, stops[i].tableau, values + <size_t>i * layer.vectors)
+                spend(view.meter, STOP_WORK + VECTOR_WORK * layer.vectors)
             counting.later, counting.later_width = <const int16_t*>values, layer.vectors * SHARES
         for i in range(later_count):
             counting.slots[later_stops[i].tableau] = 0

@@ -9,10 +9,13 @@
 #     to three drawn       -    012   102   111
 #
 # So half a vector can be filled from a few windows of the next layer, each by one load and one shuffle.
+#
+# Needs common/record.pxi, common/meter.pxi, common/buffer.pxi and view.pxi.
 
 cdef enum:
     DIGIT_BITS = 4   # the last group is the pool, if there is one, and has all the higher bits
     SAMPLES = 32     # multisets that stand for a layer
+    ROUTE_WORK = 6   # for each multiset and rank
 
 cdef struct Grouping:
     int count
@@ -71,7 +74,7 @@ cdef void list_keys(Lister* lister, int group, int left, uint64_t key, double wa
         ways = ways * (lister.grouping.cards[group] - own) / (own + 1)
 
 
-cdef int list_layer(Layer* layer, const Grouping* grouping, int drawn, int size) except -1 nogil:
+cdef int list_layer(Meter* meter, Layer* layer, const Grouping* grouping, int drawn, int size) except -1 nogil:
     """Its samples are evenly spread by how likely the multisets are."""
     cdef Lister lister
     cdef int i
@@ -79,21 +82,23 @@ cdef int list_layer(Layer* layer, const Grouping* grouping, int drawn, int size)
     lister.ways_per_sample = 1.0 / SAMPLES
     for i in range(drawn):
         lister.ways_per_sample *= (grouping.cards_below[grouping.count] - i) / (i + 1.0)
-    layer.keys = <uint64_t*>reserve(&layer.key_memory, size * sizeof(uint64_t), 0)
+    layer.keys = <uint64_t*>reserve(meter, &layer.key_memory, size * sizeof(uint64_t), 0)
     layer.size, layer.vectors = 0, (size + SHARES - 1) // SHARES
     list_keys(&lister, grouping.count - 1, drawn, 0, 1)
     return 0
 
 
 cdef int route_rank(
-    Layer* layer, const Layer* later, int shift, uint64_t mask, const int16_t* chances, int steps
+    Meter* meter, Layer* layer, const Layer* later, int shift, uint64_t mask, const int16_t* chances, int steps
 ) except -1 nogil:
     """Adds the steps of one rank, whose chance is given by its group's digit. Returns the new number of steps."""
     cdef int vector, half, lane, i, step, first, target = 0
     cdef int16_t chance
     for vector in range(layer.vectors):
-        layer.steps = <Step*>reserve(&layer.step_memory, (steps + WINDOW) * sizeof(Step), steps * sizeof(Step))
-        layer.routes = <Route*>reserve(&layer.route_memory, (steps + WINDOW) * sizeof(Route), steps * sizeof(Route))
+        layer.steps = <Step*>reserve(meter, &layer.step_memory, (steps + WINDOW) * sizeof(Step), steps * sizeof(Step))
+        layer.routes = <Route*>reserve(
+            meter, &layer.route_memory, (steps + WINDOW) * sizeof(Route), steps * sizeof(Route)
+        )
         first = steps
         for half in range(2):
             step = first - 1
@@ -112,6 +117,7 @@ cdef int route_rank(
                     layer.routes[step].windows[half] = target
                 (<int16_t*>&layer.steps[step].codes)[lane] = pick_code(target - layer.routes[step].windows[half])
                 (<int16_t*>&layer.steps[step].chances)[lane] = chance
+    spend(meter, ROUTE_WORK * layer.size)
     return steps
 
 
@@ -130,6 +136,6 @@ cdef int route_draws(
             for own in range(min(cards, drawn) + 1):
                 chances[own] = as_share(view.unseen[rank] * (cards - own), cards * (view.unseen_cards - drawn))
             mask = (1ULL << DIGIT_BITS) - 1 if group + 1 < grouping.count else ~0ULL
-            steps = route_rank(layer, later, DIGIT_BITS * group, mask, chances, steps)
+            steps = route_rank(view.meter, layer, later, DIGIT_BITS * group, mask, chances, steps)
     layer.first_steps[KING + 1] = steps
     return 0

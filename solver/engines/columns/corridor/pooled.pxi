@@ -12,8 +12,11 @@
 #
 # Tableaux are taken in sheets: all heights of the first two columns, the inner ones, at fixed heights of the others.
 # Within a sheet the outer columns always offer the same plays, so those are sorted out once.
+#
+# Needs common/record.pxi, common/meter.pxi, common/buffer.pxi, view.pxi and supply.pxi.
 
 cdef enum:
+    TABLEAU_WORK = 30
     INNER_COLUMNS = 2
     SHEET = HEIGHTS * HEIGHTS
 
@@ -253,7 +256,8 @@ cdef inline void value_sheets(
 
 cdef const Shares* pool_values(const View* view, Buffer* memory) except NULL nogil:
     # Each stride is at most half the next, so together they are fewer than the tableaux.
-    cdef Shares* values = <Shares*>reserve(memory, (2 * view.tableaux + COLUMNS * SHEET) * sizeof(Shares), 0)
+    cdef size_t size = (2 * view.tableaux + COLUMNS * SHEET) * sizeof(Shares)
+    cdef Shares* values = <Shares*>reserve(view.meter, memory, size, 0)
     cdef Pool pool
     fill_pool(&pool, view)
     chart_sheet(&pool, view)
@@ -261,4 +265,5 @@ cdef const Shares* pool_values(const View* view, Buffer* memory) except NULL nog
         value_sheets(&pool, view, values, values + view.tableaux, True)
     else:
         value_sheets(&pool, view, values, values + view.tableaux, False)
+    spend(view.meter, TABLEAU_WORK * view.tableaux)
     return values

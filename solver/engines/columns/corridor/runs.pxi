@@ -1,8 +1,11 @@
 # Where the runs from a tableau can end. That is the same at every turn, so each tableau is looked at once.
+#
+# Needs common/record.pxi, common/meter.pxi, common/buffer.pxi and view.pxi.
 
 cdef enum:
     LONG_SEARCH = 1000  # plays tried for each column; real deals almost never have more
     SHORT_SEARCH = 8    # once the list is full, as it soon is for a deal of nothing but runs
+    PLAY_WORK = 30
 
 cdef struct Ends:  # followed in the list by the tableaux themselves
     int bounds[COLUMNS + 1]  # of those whose run starts with that column
@@ -21,9 +24,9 @@ cdef struct Runs:
 
 cdef int start_runs(Runs* runs, const View* view, size_t longest) except -1 nogil:
     cdef size_t size = 2 * view.tableaux * sizeof(uint32_t)
-    runs.places = <uint32_t*>memset(reserve(&runs.index_memory, size, 0), 0, size)
+    runs.places = <uint32_t*>memset(reserve(view.meter, &runs.index_memory, size, 0), 0, size)
     runs.marks = runs.places + view.tableaux
-    runs.list = <int*>reserve(&runs.list_memory, sizeof(int), 0)
+    runs.list = <int*>reserve(view.meter, &runs.list_memory, sizeof(int), 0)
     runs.view, runs.length, runs.longest, runs.search = view, 1, longest, 0
     return 0
 
@@ -66,7 +69,8 @@ cdef int list_ends(Runs* runs, int tableau) except -1 nogil:
     if tableau == view.tableaux - 1:
         most = view.tableaux
     cdef size_t in_use = runs.length * sizeof(int)
-    runs.list = <int*>reserve(&runs.list_memory, in_use + sizeof(Ends) + COLUMNS * most * sizeof(int), in_use)
+    cdef size_t more = sizeof(Ends) + COLUMNS * most * sizeof(int)
+    runs.list = <int*>reserve(view.meter, &runs.list_memory, in_use + more, in_use)
     cdef Ends* ends = <Ends*>(runs.list + runs.length)
     runs.places[tableau] = runs.length
     runs.length += sizeof(Ends) // sizeof(int)
@@ -81,5 +85,6 @@ cdef int list_ends(Runs* runs, int tableau) except -1 nogil:
                 runs.search = 1
             runs.plays_left = most
             follow_run(runs, tableau, heights, column)
+            spend(view.meter, PLAY_WORK * (most - runs.plays_left))
     ends.bounds[COLUMNS] = runs.length
     return 0

@@ -4,6 +4,8 @@
 # their appeal, a power of the odds of their pooled value. Most goes by a keen appeal to the best few. A little goes
 # by an open one, since a player who counts cards sometimes wins by a line that the pooled pass despises. A tableau is
 # kept if its flow, times the doubt about its value, pays for its cost.
+#
+# Needs common/record.pxi, common/meter.pxi, common/buffer.pxi, view.pxi and runs.pxi.
 
 from libc.float cimport FLT_MIN
 from libc.math cimport sqrt
@@ -65,7 +67,7 @@ tabulate_appeals()
 
 cdef int start_steering(Steering* steering, const View* view) except -1 nogil:
     cdef size_t size = view.tableaux * sizeof(float)
-    steering.flows = <float*>memset(reserve(&steering.flow_memory, 2 * size + sizeof(int), 0), 0, size)
+    steering.flows = <float*>memset(reserve(view.meter, &steering.flow_memory, 2 * size + sizeof(int), 0), 0, size)
     steering.reached = <int*>(steering.flows + view.tableaux)
     steering.starts[0] = steering.reached_count = 0
     steering.lost, steering.appeals = 0, APPEALS[view.count_cleared]
@@ -167,7 +169,9 @@ cdef inline int grade(float worth) noexcept nogil:
     return bits >> (8 * sizeof(bits) - GRADE_BITS)
 
 
-cdef int keep_stops(Steering* steering, int turn, const int16_t* values, float least, int most) except -1 nogil:
+cdef int keep_stops(
+    Meter* meter, Steering* steering, int turn, const int16_t* values, float least, int most
+) except -1 nogil:
     """Of the tableaux reached, keeps those that are worth more than `least`, or the best `most`. Returns how many."""
     cdef int by_grade[1 << GRADE_BITS]
     cdef int first = steering.starts[turn], count = 0, lowest = 1 << GRADE_BITS, i, tableau
@@ -182,7 +186,7 @@ cdef int keep_stops(Steering* steering, int turn, const int16_t* values, float l
             count += by_grade[lowest]
     else:
         count, lowest = steering.reached_count, 0
-    steering.stops = <Stop*>reserve(&steering.stop_memory, (first + count) * sizeof(Stop), first * sizeof(Stop))
+    steering.stops = <Stop*>reserve(meter, &steering.stop_memory, (first + count) * sizeof(Stop), first * sizeof(Stop))
     count = first
     for i in range(steering.reached_count):
         tableau = steering.reached[i]

@@ -3,6 +3,8 @@
 # Every card on the table needs a card of its own to go on, from the table or the unseen ones. Take any ranks two
 # apart, such as 9, J and K. If the table has more of them than there are 8s, 10s and queens left, the difference must
 # stay. That slack is a sum over the columns, so the tightest few such sets fit in the lanes of one vector.
+#
+# Needs common/record.pxi and view.pxi.
 
 cdef struct Supply:
     Shares unseen

@@ -2,6 +2,8 @@
 #
 # A tableau's number has a digit for each column's height, so the cleared table is 0, and a play from a column
 # subtracts that column's stride.
+#
+# Needs common/record.pxi and common/meter.pxi.
 
 from libc.stdint cimport int16_t, uint16_t, uint32_t, uint64_t
 from libc.string cimport memcpy, memset
@@ -28,6 +30,7 @@ cdef enum:
     WHOLE = 32767  # the value of a cleared table
 
 cdef struct View:
+    Meter* meter  # of the estimate that is being made from it
     uint8_t ranks[COLUMNS][HEIGHTS + 1]  # the card exposed at each height
     int heights[COLUMNS]
     int strides[COLUMNS]

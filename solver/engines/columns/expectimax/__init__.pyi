@@ -1,6 +1,5 @@
+from caddie.solver.engines.columns.draws import DrawTables
 from caddie.solver.game.rules import Rules
-
-from ..draws import DrawTables
 
 LANE_COUNT: int
 

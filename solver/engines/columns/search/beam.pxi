@@ -2,6 +2,8 @@
 #
 # A tableau weighs what its cards do. A card is heavier the more cards wait under it, and lighter if it has neighbours
 # in rank that lie deep, as those will still be there to lead on to it. A block weighs what its lightest member does.
+#
+# Needs common/record.pxi, tableaux.pxi and masks.pxi.
 
 # Fitted to the search's work.
 cdef enum:

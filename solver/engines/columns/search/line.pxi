@@ -1,4 +1,6 @@
 # Recovers the moves of a best line from the sets that each turn began with.
+#
+# Needs common/record.pxi, tableaux.pxi and masks.pxi.
 
 cdef struct Trace:
     const Masks* masks

@@ -6,6 +6,8 @@
 #
 #     height   1   2   3   4
 #     card     9   4  (5) (K)        down: last = 5, next = 4        up: last = 4, next = 5
+#
+# Needs common/record.pxi and tableaux.pxi.
 
 # The weights of `looseness`, found by timing.
 cdef enum:

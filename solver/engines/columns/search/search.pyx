@@ -18,6 +18,7 @@ A score is one signed byte: the cards left, or on a win the stock left, negated.
 from libc.stdint cimport int8_t
 
 include "common/record.pxi"
+include "common/meter.pxi"
 include "common/buffer.pxi"
 include "tableaux.pxi"
 include "masks.pxi"
@@ -33,6 +34,9 @@ cdef enum:
     FORWARD_COST = 2  # of a turn, against a reversed one on as many blocks
     REVERSE_COST = 5
     RESTART_GAP = 2   # turns between the ends at which a meeting is worth starting again for
+
+cdef enum:
+    BLOCK_WORK = 40  # for each visit
 
 cdef struct Workspace:
     Masks masks
@@ -200,8 +204,10 @@ cdef class Searcher:
     """Owns the search's 3.5 MB of memory. One thread may use it at a time."""
 
     cdef Workspace* workspace
+    cdef Meter meter
     cdef Buffer turn_sets
     cdef int record_size
+    cdef int64_t visits_spent
 
     def __cinit__(self):
         if posix_memalign(<void**>&self.workspace, 64, sizeof(Workspace)):
@@ -211,56 +217,80 @@ cdef class Searcher:
 
     def __dealloc__(self):
         free(self.workspace)
-        free(self.turn_sets.start)
+        free_buffers(&self.meter)
 
     def set_rules(self, given, int stock_room=MAX_STOCK):
         cdef Rules rules
         if not 0 <= stock_room <= LONGEST_STOCK:
             raise ValueError("no record has that much room")
+        draw_on(&self.meter, None)
         cdef size_t size = (stock_room + 3) * sizeof(Tableaux)
         if size > self.turn_sets.size:
-            self.workspace.by_turn = <Tableaux*>memset(reserve(&self.turn_sets, size, 0), 0, size)
+            self.workspace.by_turn = <Tableaux*>memset(reserve(&self.meter, &self.turn_sets, size, 0), 0, size)
         self.workspace.masks.stock_room, self.record_size = stock_room, COLUMNS * DEPTH + 1 + stock_room
         read_rules(&rules, given)
         tabulate_rules(&self.workspace.masks, &rules)
         self.workspace.when_stuck = rules.when_stuck
 
     @property
+    def held_bytes(self):
+        return sizeof(Workspace) + self.meter.held
+
+    @property
     def work(self):
         """Blocks visited so far: the same on every machine."""
         return self.workspace.runs.visits
 
-    def scores(self, bytes records, bint verdict_only):
-        """A score for each record. With `verdict_only`, 0 for a win and 1 for a loss."""
+    cdef int spend_visits(self) except -1 nogil:
+        cdef int64_t visits = self.workspace.runs.visits - self.visits_spent
+        self.visits_spent += visits
+        return spend(&self.meter, BLOCK_WORK * visits)
+
+    def scores(self, bytes records, allowance):
+        return self._solve_each(records, False, allowance)
+
+    def verdicts(self, bytes records, allowance):
+        return self._solve_each(records, True, allowance)
+
+    cdef bytes _solve_each(self, bytes records, bint verdict_only, allowance):
         cdef Py_ssize_t count = count_records_of(records, self.record_size), i
         cdef const uint8_t* record = records
         scores = bytearray(count)
         cdef int8_t* score = <int8_t*><char*>scores
+        draw_on(&self.meter, allowance)
         with nogil:
             for i in range(count):
                 score[i] = is_lost(self.workspace, record) if verdict_only else best_score(self.workspace, record)
                 record += self.record_size
+                self.spend_visits()
+        report_work(&self.meter)
         return bytes(scores)
 
-    def later_verdicts(self, bytes start, bytes records):
-        """Those of `scores`, for positions that arise from `start`."""
+    def later_verdicts(self, bytes start, bytes records, allowance):
+        """For positions that arise from `start`."""
         if self.workspace.when_stuck:
-            return self.scores(records, True)
+            return self.verdicts(records, allowance)
         cdef Py_ssize_t count = count_records_of(records, self.record_size), i
         cdef const uint8_t* record = records
         cdef const uint8_t* first = one_record_of(start, self.record_size)
         verdicts = bytearray(count)
         cdef char* verdict = verdicts
+        draw_on(&self.meter, allowance)
         with nogil:
             begin(self.workspace, first, False)
             aim_at(self.workspace, 0)
             for i in range(count):
                 verdict[i] = is_lost_later(self.workspace, record + i * self.record_size)
+                self.spend_visits()
+        report_work(&self.meter)
         return bytes(verdicts)
 
-    def line(self, bytes record, int score):
+    def line(self, bytes record, int score, allowance):
         """The moves to the record's best score, with the fewest draws."""
         cdef const uint8_t* position = one_record_of(record, self.record_size)
+        draw_on(&self.meter, allowance)
         with nogil:
             line_to(self.workspace, position, score)
+            self.spend_visits()
+        report_work(&self.meter)
         return self.workspace.trace.moves[:self.workspace.trace.length][::-1]

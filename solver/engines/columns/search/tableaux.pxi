@@ -11,6 +11,8 @@
 #     outer cards   0   1   2    3    4    5    6        7        ...   10            ...   20
 #     blocks        1   4   10   20   35   56   80       104            146                 1
 #     rows          0   1   2    3    4    5    6, 7     8, 9           15, 16, 17          32
+#
+# Needs common/record.pxi.
 
 from libc.stdint cimport uint16_t, uint64_t
 from libc.string cimport memset

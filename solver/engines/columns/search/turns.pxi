@@ -1,4 +1,6 @@
 # One turn, played on a whole set of tableaux at once: the hot loop.
+#
+# Needs common/record.pxi, tableaux.pxi and masks.pxi.
 
 from libc.string cimport memcpy
 

@@ -1,0 +1,87 @@
+"""How one server process shares its cores and its memory among the requests that it is asked."""
+
+from collections.abc import Callable
+from typing import NamedTuple, TypeVar
+
+from caddie.solver.engines.allowance import (
+    HINT_WORK,
+    MILLISECOND,
+    QUESTION_BYTES,
+    QUESTION_WORK,
+    Allowance,
+    Checkpoint,
+    Limit,
+    LimitError,
+)
+from caddie.solver.machine import MEGABYTE
+
+from .lines import Line
+
+Answer = TypeVar("Answer")
+
+_SMALL_BYTES = 64 * MEGABYTE
+_DEEP_BYTES = 200 * MEGABYTE
+
+
+class _Kind(NamedTuple):
+    """Where a kind of question waits, and what it may use there."""
+
+    line: Line
+    work: int
+    memory: float
+
+
+class _OutgrownError(Exception):
+    """It is no TooHardError, so that nothing settles for a lesser answer on that account."""
+
+
+class _Trial(Allowance):
+    def exceeded(self, limit: Limit) -> LimitError:
+        if limit != "states":
+            raise _OutgrownError
+        return super().exceeded(limit)
+
+
+class Capacity:
+    """Each kind of work has a line of its own, so that slow requests never hold up quick ones.
+
+    What a question costs is not known until it is answered. So it is tried in the line for its kind, with an allowance
+    that is enough for Golf. One that outgrows it starts again in the long line, with a question's whole allowance.
+    """
+
+    def __init__(self, slots: int, memory: float) -> None:
+        """All the slots together never hold more than `memory`. Where that is short, there are fewer long ones, and
+        after that every allowance shrinks."""
+        short_bytes = 2 * slots * _SMALL_BYTES + _DEEP_BYTES
+        long_slots = int(min(max((memory - short_bytes) // QUESTION_BYTES, 1), slots))
+        scale = min(memory / (short_bytes + long_slots * QUESTION_BYTES), 1)
+        quick = Line(places=slots + 32, slots=slots)
+        normal = Line(places=5 * slots, slots=slots)
+        deep = Line(places=3, slots=1, patience=5)
+        long = Line(places=5 * slots, slots=long_slots, patience=20)
+        self._kinds = {
+            "question": _Kind(quick, 30 * MILLISECOND, scale * _SMALL_BYTES),
+            "fast": _Kind(quick, HINT_WORK["fast"], scale * _SMALL_BYTES),
+            "normal": _Kind(normal, HINT_WORK["normal"], scale * _SMALL_BYTES),
+            "deep": _Kind(deep, HINT_WORK["deep"], scale * _DEEP_BYTES),
+            "long": _Kind(long, QUESTION_WORK, scale * QUESTION_BYTES),
+        }
+        self.uncached = Line(places=128)  # hints that are being computed, or that wait for an equal one
+        self.jobs = Line(places=32)
+        self.uploads = Line(places=32)
+        self.downloads = Line(places=64)  # Each holds a shard or two, and no thread.
+        # These are enough to fill every line, and still to refuse others and answer probes.
+        lines = quick, normal, deep, long, self.uncached, self.jobs, self.uploads
+        self.threads = sum(line.capacity for line in lines) + 16
+
+    def answer(self, kind: str, caller: str, checkpoint: Checkpoint, ask: Callable[[], Answer]) -> Answer:
+        """`kind` is "question", "long" or a hint's effort."""
+        line, work, memory = self._kinds[kind]
+        allowance = (Allowance if kind == "long" else _Trial)(work=work, memory=memory, checkpoint=checkpoint)
+        try:
+            with line.turn(caller, checkpoint), allowance.in_force():
+                checkpoint()
+                return ask()
+        except _OutgrownError:
+            pass  # Its traceback holds the kernel's memory, so the wait comes after this block.
+        return self.answer("long", caller, checkpoint, ask)

@@ -1,0 +1,133 @@
+"""The options of a batch. Each one's flag, schema, description and form field come from its entry here."""
+
+from collections.abc import Collection, Mapping
+from contextlib import suppress
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+from ..engines.allowance import QUESTION_STATES
+from ..engines.goals import GOALS
+from ..engines.view import EFFORTS
+from ..errors import InputError, listed, quote, whole_number
+from ..game.rules import choose
+
+MAX_STATES = 200_000_000
+
+
+class Extra(NamedTuple):
+    """Columns that `include` adds to each row. extras.py fills them in."""
+
+    columns: tuple[str, ...]
+    cost: float  # roughly, in the row's own plain scores
+    stored_bytes: int  # for a deal of Golf
+    stored_format: int  # the first format of jobs that has it
+
+
+EXTRAS = {
+    "solution": Extra(("solution",), cost=3, stored_bytes=60, stored_format=1),
+    "rating": Extra(
+        ("difficulty", "rating_version", "player_win_rate", "critical_moves"), cost=10, stored_bytes=10, stored_format=1
+    ),
+    "code": Extra(("code",), cost=1, stored_bytes=45, stored_format=1),
+    "position": Extra(("position",), cost=1, stored_bytes=110, stored_format=1),
+    "hint": Extra(("best_move", "win_chance", "hint_exact"), cost=0, stored_bytes=12, stored_format=2),
+    "rules": Extra(("rules", "draw_rule", "opening"), cost=0, stored_bytes=3, stored_format=2),
+    "replay": Extra(("legal", "won", "first_illegal"), cost=4, stored_bytes=30, stored_format=2),
+}
+
+
+@dataclass(frozen=True)
+class OneOf:
+    titles: Mapping[str, str]  # by choice
+
+    def read(self, name: str, value: object) -> str:
+        return choose(name, value, self.titles)
+
+
+@dataclass(frozen=True)
+class SomeOf:
+    choices: Collection[str]
+
+    def read(self, name: str, value: object) -> tuple[str, ...]:
+        """From one, a list or text with commas, in the order of `choices`."""
+        given = value if isinstance(value, list | tuple) else [value]
+        given = [part for each in given for part in (each.split(",") if isinstance(each, str) else [each])]
+        chosen = {choose(name, each, self.choices) for each in given if each not in ("", None)}
+        return tuple(choice for choice in self.choices if choice in chosen)
+
+
+@dataclass(frozen=True)
+class Count:
+    most: int
+
+    def read(self, name: str, value: object) -> int:
+        count = whole_number(value)
+        if count is None or not 1 <= count <= self.most:
+            raise InputError("invalid_option", f"{quote(value)} is not a whole number from 1 to {self.most:,}.", name)
+        return count
+
+
+@dataclass(frozen=True)
+class Fraction:
+    def read(self, name: str, value: Any) -> float:
+        with suppress(TypeError, ValueError, OverflowError):
+            if 0 <= (fraction := float(value)) <= 1:
+                return fraction
+        raise InputError("invalid_option", f"{quote(value)} is not a fraction from 0 to 1.", name)
+
+
+@dataclass(frozen=True)
+class Option:
+    name: str
+    label: str  # in the form
+    description: str
+    values: OneOf | SomeOf | Count | Fraction
+    default: object = None
+    needs: str | None = field(default=None, kw_only=True)  # the extra without which it means nothing
+    applies_to_find: bool = field(default=True, kw_only=True)
+    stored_format: int = field(default=1, kw_only=True)  # the first format of jobs that has it
+
+    def read(self, request: Mapping[str, object]) -> Any:
+        value = request.get(self.name)
+        return self.default if value is None else self.values.read(self.name, value)
+
+
+KEPT = {"rows": "A row a deal", "summary": "The summary"}
+KEEP = Option(
+    "keep",
+    "Keep",
+    "Whether to keep a row for each deal, which is the default, or only the summary.",
+    OneOf(KEPT),
+    "rows",
+    applies_to_find=False,
+)
+# Each of these is a field of a Plan.
+PLAN_OPTIONS = (
+    Option(
+        "goal",
+        "Goal",
+        "What is asked of each deal: its best `score`, which is the default, or only its `verdict`, which is faster.",
+        OneOf({name: goal.title for name, goal in GOALS.items()}),
+        "score",
+        applies_to_find=False,
+    ),
+    Option("verify", "Per cent to verify", "The fraction of deals to check by a second method.", Fraction(), 0.0),
+    Option("include", "Include in each row", f"More columns for each row: {listed(EXTRAS)}.", SomeOf(EXTRAS), ()),
+    Option(
+        "effort",
+        "Effort of each hint",
+        f"How much work each row's hint may take: {listed(EFFORTS)}. The default is normal.",
+        OneOf({effort: effort for effort in EFFORTS}),
+        "normal",
+        needs="hint",
+        stored_format=2,
+    ),
+    Option(
+        "max_states",
+        "States for one deal of a layout",
+        f"The states that a search may visit for one deal of a `layout`, before it is too_hard. The default is "
+        f"{QUESTION_STATES:,}. More of them bring the deal more time and memory in proportion.",
+        Count(MAX_STATES),
+        stored_format=2,
+    ),
+)

@@ -1,0 +1,85 @@
+"""The outcomes of some rows of a batch, each row within an allowance of its own."""
+
+from collections import Counter
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, suppress
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..engines.allowance import Allowance, Checkpoint, Limit, LimitError
+from ..engines.engine import engine_for
+from ..engines.goals import Outcome
+from ..engines.records import split
+from ..files.rows import ParsedRow
+from ..game.rules import Rules
+from ..questions.solving import replayed_line
+from ..questions.verifying import confirm
+from .plans import Plan
+from .tally import LEAST_NON_SCORE, TOO_HARD, UNSCORED
+
+
+class Outcomes:
+    """A row's outcome, its extras and its second opinion all draw on one allowance. Running out costs only that row."""
+
+    def __init__(self, plan: Plan, count: int, memory: float, checkpoint: Checkpoint) -> None:
+        self._plan, self._goal, self._memory, self._checkpoint = plan, plan.objective, memory, checkpoint
+        self.packed = np.zeros((count, self._goal.packing.size), np.int8)
+        self.scores: NDArray[np.int8] = self.packed[:, 0]  # A row with no outcome has a mark here (tally.py).
+        self.scores[:] = UNSCORED
+        self.exceeded: dict[int, Limit] = {}  # by row
+        self._allowances: dict[int, Allowance] = {}
+
+    def __getitem__(self, row: int) -> Outcome | None:
+        return self._goal.packing.unpack(self.packed[row].tobytes()) if self.scores[row] < LEAST_NON_SCORE else None
+
+    def counts(self, rows: list[int]) -> Counter[Outcome]:
+        return Counter(self._goal.unpack(self.packed[rows].tobytes()))
+
+    def allowance(self, row: int, rules: Rules) -> Allowance:
+        if row not in self._allowances:
+            self._allowances[row] = self._plan.allowance_for(rules, self._memory, self._checkpoint)
+        return self._allowances[row]
+
+    @contextmanager
+    def working_on(self, row: int, rules: Rules) -> Iterator[Allowance]:
+        """If the work inside outgrows the row's allowance, the row is too hard and the batch goes on."""
+        self._checkpoint()
+        try:
+            yield self.allowance(row, rules)
+        except LimitError as error:
+            self.packed[row], self.scores[row], self.exceeded[row] = 0, TOO_HARD, error.limit
+
+    def solve(self, rows: list[int], records: bytes, rules: Rules) -> None:
+        engine = engine_for(rules)
+        if self._goal.solves_in_bulk(engine, len(rows)):
+            solved = self._goal.solve(engine, records, self._bulk_allowance())
+            self.packed[rows] = np.frombuffer(solved, np.int8).reshape(len(rows), -1)
+            return
+        for row, record in zip(rows, split(records, rules), strict=True):
+            with self.working_on(row, rules) as allowance:
+                self.packed[row] = np.frombuffer(self._goal.solve(engine, record, allowance), np.int8)
+
+    def verify(self, rows: Mapping[int, ParsedRow], rules: Rules) -> int:
+        """How many of these were confirmed. A row for which that is too hard keeps its outcome."""
+        solved = [(index, row, outcome) for index, row in rows.items() if (outcome := self[index])]
+        if self._goal.checks_in_bulk(engine_for(rules)):
+            self._confirm([(row, outcome) for _, row, outcome in solved], rules, self._bulk_allowance())
+            return len(solved)
+        confirmed = 0
+        for index, row, outcome in solved:
+            self._checkpoint()
+            with suppress(LimitError):
+                self._confirm([(row, outcome)], rules, self.allowance(index, rules))
+                confirmed += 1
+        return confirmed
+
+    def _confirm(self, solved: list[tuple[ParsedRow, Outcome]], rules: Rules, allowance: Allowance) -> None:
+        for row, outcome in solved:
+            if outcome[0] <= 0:
+                replayed_line(row.position(), row.record, rules, self._goal, outcome, allowance)
+        unproved = [(row, outcome) for row, outcome in solved if not self._goal.is_proved_by_line(outcome, rules)]
+        confirm([row.record for row, _ in unproved], [outcome for _, outcome in unproved], rules, self._goal, allowance)
+
+    def _bulk_allowance(self) -> Allowance:
+        return Allowance.unlimited(self._memory, self._checkpoint)

@@ -1,0 +1,29 @@
+# What one search works on.
+#
+# Needs common/record.pxi, common/shape.pxi, common/meter.pxi, common/buffer.pxi and layer.pxi.
+
+cdef enum Aim:
+    VERDICT
+    SCORE
+    WINNING_LINE  # any
+    LINE          # to the best result, with the fewest draws
+
+cdef struct Workspace:
+    Meter meter
+    Shape shape
+    Cover upside_down
+    Deal deal
+    HashIndex hashed
+    Layer layers[2]         # the parents and their children, in turn
+    Buffer kept[SLOTS + 1]  # for a line: the states that a beam kept, by the cards played
+    Buffer trail            # for each state that a circuit's beam kept: its parent's place here, from 1, and its slot
+    size_t steps
+    int64_t states_left
+    uint8_t line[SLOTS + LONGEST_STOCK]
+    int length
+
+
+cdef inline bint count_states(Workspace* w, size_t states) noexcept nogil:
+    """Says whether the search may go on."""
+    w.states_left -= states
+    return w.states_left >= 0

@@ -1,0 +1,150 @@
+"""What can be asked of a deal. A goal knows how to solve for its outcomes, and how they are stored, shown and added up.
+
+An outcome is a tuple of whole numbers. The first is always a score or a verdict (engine.py), so it tells whether the
+deal can be won, and a batch can put a mark there for a row that has no outcome.
+"""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from struct import Struct
+from typing import Any, ClassVar
+
+from ..game.rules import Rules
+from ..game.state import GameState
+from .allowance import Allowance
+from .engine import Engine
+from .records import unpack_scores
+
+Outcome = tuple[int, ...]
+
+
+def unpack_score(score: int) -> tuple[bool, int, int]:
+    """Whether it is a win, the cards left and the stock left."""
+    return score <= 0, max(score, 0), max(-score, 0)
+
+
+def score_counts(tally: Mapping[str, int]) -> dict[int, int]:
+    """How many deals have each score, from the best to the worst."""
+    counts = {int(key.removeprefix("score:")): n for key, n in tally.items() if key.startswith("score:")}
+    return dict(sorted(counts.items()))
+
+
+@dataclass(frozen=True)
+class Goal(ABC):
+    name: ClassVar[str]
+    title: ClassVar[str]
+    packing: ClassVar[Struct] = Struct("b")  # Jobs store outcomes so, which means that it can never change.
+    columns: ClassVar[tuple[str, ...]] = ("solvable", "cards_left", "stock_left")
+    stored_format: ClassVar[int] = 1  # the first format of jobs that has this goal
+    tells_cards_left: ClassVar[bool] = False  # Whether an outcome starts with the best score, and not a bare verdict.
+
+    @abstractmethod
+    def solve(self, engine: Engine, records: bytes, allowance: Allowance) -> bytes:
+        """A packed outcome for each record."""
+
+    @abstractmethod
+    def second_opinions(self, engine: Engine, records: bytes, allowance: Allowance) -> bytes:
+        """The same, by another method."""
+
+    @abstractmethod
+    def line(self, engine: Engine, record: bytes, outcome: Outcome, allowance: Allowance) -> bytes: ...
+
+    @abstractmethod
+    def is_reached(self, outcome: Outcome, end: GameState) -> bool:
+        """Whether a line that was replayed by the rules, and ended so, has that outcome."""
+
+    @abstractmethod
+    def is_proved_by_line(self, outcome: Outcome, rules: Rules) -> bool:
+        """Whether nothing could be better, so that a replay leaves a second opinion nothing to confirm."""
+
+    @abstractmethod
+    def cells(self, outcome: Outcome) -> tuple[object, ...]:
+        """A value for each of `columns`."""
+
+    def cost(self, engine: Engine) -> float:
+        """Roughly, the time of a deal, against a best score of Golf."""
+        return engine.cost()
+
+    def solves_in_bulk(self, engine: Engine, count: int) -> bool:
+        return engine.solves_in_bulk(count)
+
+    def checks_in_bulk(self, engine: Engine) -> bool:
+        return engine.checks_in_bulk
+
+    def tally_keys(self, outcome: Outcome) -> Iterable[str]:
+        """The counters of a batch that such a deal adds one to."""
+        return [f"score:{outcome[0]}"]
+
+    def totals(self, tally: Mapping[str, int]) -> dict[str, Any]:
+        """What this goal adds to a summary."""
+        return {}
+
+    def unpack(self, packed: bytes) -> Iterator[Outcome]:
+        return self.packing.iter_unpack(packed)
+
+    def outcome(self, engine: Engine, record: bytes, allowance: Allowance) -> Outcome:
+        return self.packing.unpack(self.solve(engine, record, allowance))
+
+
+class BestScore(Goal):
+    name, title = "score", "Best score"
+    tells_cards_left = True
+
+    def solve(self, engine: Engine, records: bytes, allowance: Allowance) -> bytes:
+        return engine.scores(records, allowance)
+
+    def second_opinions(self, engine: Engine, records: bytes, allowance: Allowance) -> bytes:
+        return engine.second_opinions(records, allowance)
+
+    def line(self, engine: Engine, record: bytes, outcome: Outcome, allowance: Allowance) -> bytes:
+        return engine.line(record, outcome[0], allowance)
+
+    def is_reached(self, outcome: Outcome, end: GameState) -> bool:
+        return outcome[0] == (end.cards_left or -len(end.stock))
+
+    def is_proved_by_line(self, outcome: Outcome, rules: Rules) -> bool:
+        return outcome[0] <= 0 and not rules.table.longest_stock
+
+    def cells(self, outcome: Outcome) -> tuple[object, ...]:
+        return unpack_score(outcome[0])
+
+    def totals(self, tally: Mapping[str, int]) -> dict[str, Any]:
+        counts = score_counts(tally)
+        deals, lost = sum(counts.values()), {score: count for score, count in counts.items() if score > 0}
+        by_cards = {0: deals - sum(lost.values())} | lost
+        return {
+            "mean_cards_left": sum(cards * count for cards, count in lost.items()) / deals if deals else None,
+            "cards_left_histogram": {str(cards): count for cards, count in by_cards.items() if count},
+            "stock_left_histogram": {str(-score): counts[score] for score in reversed(counts) if score <= 0},
+        }
+
+
+class Verdict(Goal):
+    name, title = "verdict", "Verdict only"
+
+    def solve(self, engine: Engine, records: bytes, allowance: Allowance) -> bytes:
+        return engine.verdicts(records, allowance)
+
+    def second_opinions(self, engine: Engine, records: bytes, allowance: Allowance) -> bytes:
+        return bytes([score > 0 for score in unpack_scores(engine.second_opinions(records, allowance))])
+
+    def line(self, engine: Engine, record: bytes, outcome: Outcome, allowance: Allowance) -> bytes:
+        """Any win. A lost deal has no line."""
+        return engine.line(record, None, allowance)
+
+    def is_reached(self, outcome: Outcome, end: GameState) -> bool:
+        return not end.cards_left
+
+    def is_proved_by_line(self, outcome: Outcome, rules: Rules) -> bool:
+        return outcome[0] <= 0
+
+    def cells(self, outcome: Outcome) -> tuple[object, ...]:
+        return outcome[0] <= 0, None, None
+
+    def cost(self, engine: Engine) -> float:
+        return engine.cost(of_verdict=True)
+
+
+BEST_SCORE, VERDICT = BestScore(), Verdict()
+GOALS = {goal.name: goal for goal in (BEST_SCORE, VERDICT)}

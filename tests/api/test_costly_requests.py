@@ -1,0 +1,131 @@
+"""Costly requests harm nobody else, and stop when nobody wants them."""
+
+import json
+import signal
+import subprocess
+import threading
+from concurrent.futures import ThreadPoolExecutor
+from itertools import count
+
+import psutil
+import pytest
+
+from caddie.solver import read_game, solve
+from tests.support.costly import ENDLESS_JOB, ENDLESS_QUESTION, SIXTEEN_COLUMNS, UNCOVERED
+from tests.support.services import CADDIE, caddie, environment, eventually
+
+
+def ask(api, key, route, **request):
+    return api.http.post(f"/v1/{route}", json=request, headers={"Authorization": f"Bearer {key}"})
+
+
+def test_one_key_cannot_shut_another_out(fleet):
+    api = fleet.start_api(CADDIE_API_KEYS="game:hint,other", CADDIE_QUESTION_SLOTS=1, CADDIE_RATE_LIMIT="off")
+    stop, deals = threading.Event(), count(1)
+
+    def flood():
+        statuses = set()
+        while not stop.wait(0.05):
+            statuses.add(ask(api, "game", "hint", deal=next(deals), layout=UNCOVERED).status_code)
+        return statuses
+
+    with ThreadPoolExecutor(12) as pool:
+        floods = [pool.submit(flood) for _ in range(12)]
+        try:
+            eventually(lambda: api.metric("caddie_http_requests_total", status="503"))
+            late = solve(read_game(2)).solution[:30]
+            moves = [[move.to_json() for move in late[:made]] for made in range(24, 30)]
+            replies = [ask(api, "other", route, deal=2, moves=made) for made in moves for route in ("hint", "solve")]
+        finally:
+            stop.set()
+    assert {reply.status_code for reply in replies} == {200}
+    assert set.union(*(each.result() for each in floods)) == {200, 503}
+
+
+def test_a_question_that_outgrows_the_quick_line_gets_the_same_answer(server):
+    for deal in 1, 2, 3, 4:
+        expected = caddie("verify", deal, "--layout", "9x5", "--rules", "golf-c", "--json").stdout
+        assert server.client.ask("verify", deal=deal, layout="9x5", rules="golf-c") == json.loads(expected)
+
+
+def test_work_stops_when_its_client_leaves(fleet):
+    api = fleet.start_api(CADDIE_QUESTION_SLOTS=1)
+    [process], body = api.servers, json.dumps({"deal": 1, **ENDLESS_QUESTION}).encode()
+    used = process.cpu_times().user
+    request = b"POST /v1/solve HTTP/1.1\r\nHost: x\r\nContent-Length: %d\r\n\r\n%b" % (len(body), body)
+    with api.connect(request), api.connect(request):
+        eventually(lambda: process.cpu_times().user > used + 0.3)
+    eventually(lambda: api.metric("caddie_http_requests_total", route="/v1/solve") == 2)
+    assert api.metric("caddie_http_requests_total", route="/v1/solve", status="499") == 2
+
+
+def test_a_small_server_says_too_hard_and_still_answers_golf(fleet):
+    api = fleet.start_api(CADDIE_MEMORY_BYTES=100_000_000)
+    refusal = api.http.post("/v1/solve", json={"deal": 1, **ENDLESS_QUESTION}).json()
+    assert (refusal["code"], "MB of memory" in refusal["detail"]) == ("too_hard", True)
+    assert api.client.ask("hint", deal=2)["best"]
+
+
+def test_a_cancelled_job_frees_its_slot(fleet):
+    fleet.start_redis()
+    api, worker = fleet.start_api(), fleet.start_worker()
+    endless = api.client.submit(**ENDLESS_JOB, verify=1)
+    eventually(lambda: api.http.get("/v1/status").json()["busy_slots"])
+    api.client.cancel(endless["id"])
+    assert api.run(range={"first": 1, "count": 10})["state"] == "done"
+    assert api.client.job(endless["id"])["progress"]["done"] == 0
+    # Its first deal alone takes over a minute.
+    assert sum(child.cpu_times().user for child in worker.children) < 20
+
+
+def test_a_job_ends_although_its_hints_are_too_hard(server):
+    layout = SIXTEEN_COLUMNS | {"stock": 0}
+    options = {"rules": "golf-c", "layout": layout, "include": ["hint"], "effort": "fast", "max_states": 100_000}
+    job = server.run(range={"first": 1, "count": 3}, **options)
+    assert (job["state"], job["summary"]["deals"]) == ("done", 3)
+    assert job["summary"]["too_hard"] > 0
+
+
+@pytest.mark.processes
+def test_ctrl_c_stops_a_search():
+    flags = ["--first", "1", "--count", "100", "--layout", json.dumps(SIXTEEN_COLUMNS), "--max-states", "200000000"]
+    with subprocess.Popen(
+        [*CADDIE, "batch", *flags, "--threads", "1", "--verify", "1"],
+        env=environment(),
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.default_int_handler),
+    ) as batch:
+        try:
+            eventually(lambda: psutil.Process(batch.pid).cpu_times().user > 1.5)
+            batch.send_signal(signal.SIGINT)
+            assert batch.wait(20) == 1
+        finally:
+            batch.kill()
+
+
+def test_a_hint_key_is_held_to_the_games_that_it_ships(fleet, tmp_path):
+    (levels := tmp_path / "levels").mkdir()
+    (levels / "first.json").write_text('{"covered_by": [[1, 2], [], []], "stock": 5}')
+    api = fleet.start_api(
+        CADDIE_API_KEYS="a:hint:phone,b:hint,c:solve",
+        CADDIE_HINT_KEY_GAMES=f"golf, phone=tripeaks, phone=relaxed:6x5, phone=golf-c:{levels}",
+    )
+
+    def refused_field(key, **game):
+        reply = ask(api, key, "hint", deal=2, effort="fast", **game)
+        return reply.json()["field"] if reply.status_code == 403 else reply.raise_for_status() and None
+
+    level = {"stock": 5, "covered_by": [[2, 1], [], []]}
+    shipped = [{"rules": "tripeaks"}, {"rules": "golf-c", "layout": "6x5"}, {"rules": "golf-c", "layout": level}]
+    assert [refused_field("a", **game, opening="free") for game in [{}, *shipped]] == [None] * 4
+    assert [refused_field("b", **game) for game in [{}, *shipped]] == [None, "rules", "rules", "rules"]
+    assert [refused_field(key, layout=UNCOVERED) for key in "abc"] == ["layout", "layout", None]
+
+
+@pytest.mark.processes
+@pytest.mark.parametrize(
+    ("games", "cause"),
+    [("klondike", "not one of"), ("tablet=golf", "no hint key"), ("golf:nowhere.json", "cannot be read")],
+)
+def test_a_mistake_in_the_shipped_games_stops_the_server(games, cause):
+    refusal = caddie("api", CADDIE_API_KEYS="a:hint:phone", CADDIE_HINT_KEY_GAMES=games)
+    assert (refusal.returncode, "CADDIE_HINT_KEY_GAMES" in refusal.stderr, cause in refusal.stderr) == (2, True, True)
