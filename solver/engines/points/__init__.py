@@ -1,0 +1,1 @@
+"""The most points under a scoring, for any layout."""

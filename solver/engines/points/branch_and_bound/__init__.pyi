@@ -1,0 +1,12 @@
+from caddie.solver.engines.allowance import Allowance
+from caddie.solver.engines.points.rewards import Ending, Rewards
+from caddie.solver.engines.records import Frame
+from caddie.solver.game.rules import Rules
+
+class Maximiser:
+    def set_game(self, frame: Frame, rules: Rules, rewards: Rewards, chains: tuple[bytes, ...], /) -> None: ...
+    @property
+    def held_bytes(self) -> int: ...
+    def best(
+        self, record: bytes, run: int, must_clear: bool, score: int | None, to_beat: Ending | None, allowance: Allowance
+    ) -> tuple[tuple[int, int, int], bytes] | None: ...

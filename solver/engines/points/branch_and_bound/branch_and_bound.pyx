@@ -1,0 +1,79 @@
+"""The line that earns the most points, proven by branch and bound.
+
+What a run earns does not depend on what came before it. So the search keeps only the starts of turns (turns.pxi), and
+follows each run from one depth first (search.pxi). It drops a line once a bound shows that it cannot beat the best so
+far: the points that it has, and the most that runs could add (tariff.pxi) if none were longer than the table of
+longest runs allows (longest_runs.pxi).
+"""
+
+from libc.stdlib cimport calloc
+
+include "common/record.pxi"
+include "common/shape.pxi"
+include "common/meter.pxi"
+include "common/buffer.pxi"
+include "longest_runs.pxi"
+include "tariff.pxi"
+include "turns.pxi"
+include "repeats.pxi"
+include "search.pxi"
+include "passes.pxi"
+
+
+cdef class Maximiser:
+    """Keeps its memory from one search to the next. One thread may use it at a time."""
+
+    cdef Search* s
+    cdef object frame, rules, rewards
+
+    def __cinit__(self):
+        self.s = <Search*>calloc(1, sizeof(Search))
+        if self.s == NULL:
+            raise MemoryError()
+
+    def __dealloc__(self):
+        if self.s != NULL:
+            free_buffers(&self.s.meter)
+            free(self.s)
+
+    def set_game(self, frame, rules, rewards, chains):
+        """`chains` cover the slots, or there are none."""
+        if rewards is not self.rewards:
+            self.rewards = None
+            read_tariff(&self.s.tariff, rewards)
+        if frame is not self.frame:
+            self.frame = None
+            read_chains(&self.s.longest, chains)
+        if frame is not self.frame or rules is not self.rules:
+            read_shape(&self.s.shape, frame, rules)
+            memset(self.s.longest.ranks, 0, sizeof(self.s.longest.ranks))
+        self.frame, self.rules, self.rewards = frame, rules, rewards
+
+    @property
+    def held_bytes(self):
+        return self.s.meter.held
+
+    def best(self, bytes record, int run, bint must_clear, score, to_beat, allowance):
+        """The points still to be earned, the cards left and the stock left, and the line. None if no line beats the
+        ending `to_beat`, or clears a table that it must.
+
+        `run` is the length of the run in progress. `score` is the position's best score, if that is known.
+        """
+        if self.frame is None or self.rewards is None:
+            raise ValueError("no game has been set")
+        cdef Search* s = self.s
+        cdef const uint8_t* ranks = one_record_of(record, s.shape.record_size)
+        cdef int known_score = -LONGEST_STOCK if score is None else score
+        if not 0 <= run <= record[:s.shape.slots].count(0):
+            raise ValueError("the run is longer than the cards that are gone")
+        s.must_clear, s.states_left, s.length = must_clear, allowance.states, -1
+        s.best = NO_MERIT if to_beat is None else merit_of(to_beat[0], to_beat[1], to_beat[2])
+        draw_on(&s.meter, allowance)
+        with nogil:
+            find_best(s, ranks, run, known_score)
+        report_work(&s.meter)
+        if s.states_left < 0:
+            raise allowance.exceeded("states")
+        if s.length < 0:
+            return None
+        return (s.best >> 14, SLOTS - (s.best & (POINT - 1)) // CARD, s.best & (CARD - 1)), s.line[:s.length]
