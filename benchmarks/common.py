@@ -96,11 +96,9 @@ def serving(*flags: str, **settings: str) -> Iterator[Service]:
     with socket.create_server(("127.0.0.1", 0)) as probe:
         port = probe.getsockname()[1]
     environment = {name: value for name, value in os.environ.items() if not name.startswith("CADDIE_")}
-    with tempfile.TemporaryDirectory() as data:
+    with tempfile.TemporaryDirectory() as data, tempfile.TemporaryFile() as log:
         command = [*CADDIE, "serve", "--port", str(port), "--data", data, *flags]
-        with subprocess.Popen(
-            command, env=environment | settings, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL
-        ) as process:
+        with subprocess.Popen(command, env=environment | settings, stdout=subprocess.PIPE, stderr=log) as process:
             try:
                 assert process.stdout
                 process.stdout.readline()  # the greeting

@@ -1,5 +1,5 @@
 #!/bin/sh
-# Unpacks the named programs under .venv if they are missing: redis chromium prometheus compose ip curl npm.
+# Unpacks the named programs under .venv if they are missing. The last `case` lists those that need more than a name.
 # They come from the system's apt sources, or else from conda-forge. No root is needed, no package's own scripts
 # run, and nothing outside .venv changes.
 set -u
@@ -15,6 +15,9 @@ present() {
         chromium) has chromium || has chromium-browser || has google-chrome ;;
         prometheus) has prometheus && has promtool ;;
         compose) has docker-compose || docker compose version >/dev/null 2>&1 ;;
+        kubernetes) has kube-apiserver && has kubectl && has etcd ;;
+        varnish) has varnishd ;;
+        redis-* | valkey | python-newest) [ -d "$venv/tools/conda-$1/bin" ] ;;
         *) has "$1" ;;
     esac
 }
@@ -44,7 +47,7 @@ from_apt() {
     for package in "$archives"/*.deb; do dpkg-deb --extract "$package" "$root" && rm "$package"; done
     libraries=$(find "$root" -name 'lib*.so*' -exec dirname {} \; | sort -u | tr '\n' :)
     for program in $programs; do
-        for folder in usr/lib/chromium usr/bin bin; do
+        for folder in usr/lib/chromium usr/bin usr/sbin bin; do
             if [ -x "$root/$folder/$program" ]; then add_launcher "$root/$folder/$program" && break; fi
         done
     done
@@ -53,7 +56,7 @@ from_apt() {
 from_conda() {
     for manager in micromamba mamba conda; do
         if [ -n "$conda" ] && has $manager; then
-            $manager create -q -y -p "$venv/tools/conda-$tool" --override-channels -c conda-forge "$conda" || return
+            $manager create -q -y -p "$venv/tools/conda-$tool" --override-channels -c conda-forge $conda || return
             for program in $programs; do ln -sf "$venv/tools/conda-$tool/bin/$program" "$venv/bin/"; done
             return
         fi
@@ -68,9 +71,15 @@ for tool; do
         redis) debian=redis-server conda=redis-server programs="redis-server redis-cli redis-check-aof" ;;
         prometheus) conda=prometheus programs="prometheus promtool" ;;
         compose) debian= conda=docker-compose programs=docker-compose ;;
-        curl) conda=curl ;;
+        curl | openssl | wrk) conda=$tool ;;
         npm) debian= conda=nodejs programs="node npm" ;;
         ip) debian=iproute2 ;;
+        varnish) programs=varnishd ;;
+        kubernetes) debian= conda="kubernetes-server kubernetes-client etcd" programs="kube-apiserver kubectl etcd" ;;
+        # These stay in their folders, or they would hide the usual Redis and Python.
+        redis-*) debian= conda=redis-server=${tool#redis-} programs= ;;
+        valkey) debian= conda=valkey-server programs= ;;
+        python-newest) debian= conda=python programs= ;;
     esac
     echo "$tool is missing, so it is being unpacked under .venv/tools."
     from_apt >/dev/null
