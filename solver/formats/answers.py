@@ -1,6 +1,7 @@
 """Answers as the JSON that the HTTP API and `--json` give."""
 
 from dataclasses import dataclass, fields, is_dataclass
+from functools import cache
 from typing import Any
 
 from ..deals import codes
@@ -20,20 +21,27 @@ class Description:
 
 def to_json(value: object) -> Any:
     """A field that is marked "flatten" gives its members to its owner, and an "internal" one is left out."""
-    if isinstance(value, Move | Position):
+    if isinstance(value, (Move, Position)):
         return value.to_json()
-    if isinstance(value, tuple | list):
-        return [to_json(item) for item in value]
-    if not is_dataclass(value):
+    if isinstance(value, (tuple, list)):
+        return list(map(to_json, value))
+    if (shown := _shown_fields(value.__class__)) is None:
         return value
     members: dict[str, Any] = {}
-    for field in fields(value):
-        member = getattr(value, field.name)
-        if field.metadata.get("flatten"):
-            members |= to_json(member) or {}
-        elif not field.metadata.get("internal"):
-            members[field.name] = to_json(member)
+    for name, is_flattened in shown:
+        member = to_json(getattr(value, name))
+        if is_flattened:
+            members |= member or {}
+        else:
+            members[name] = member
     return members
+
+
+@cache
+def _shown_fields(kind: type) -> list[tuple[str, bool]] | None:
+    if not is_dataclass(kind):
+        return None
+    return [(each.name, "flatten" in each.metadata) for each in fields(kind) if not each.metadata.get("internal")]
 
 
 def reply(game: Game, answer: object) -> dict[str, Any]:

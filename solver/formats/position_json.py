@@ -52,7 +52,8 @@ def _read_piles(table: object, waste: object, stock: object, layout: Layout, *, 
     piles += [_list(waste, "The waste") if is_pile else [] if waste is None else [waste], stock]
     cards: list[tuple[Any, ...]]
     try:
-        cards = [tuple([SUITED_SPELLINGS[card] for card in pile]) for pile in piles]  # type: ignore[index]
+        cards = [tuple([SUITED_SPELLINGS[card] for card in pile]) for pile in piles[:-1]]  # type: ignore[index]
+        cards.append((None,) * size if size else tuple([SUITED_SPELLINGS[card] for card in stock]))  # type: ignore[index]
     except (KeyError, TypeError):
         cards = _read_unusual_cards(piles, layout)
     return Position.of_piles(layout, cards[:-2], cards[-2], cards[-1])

@@ -30,7 +30,7 @@ def _illegal(reason: str) -> IllegalMoveError:
 
 
 @lru_cache(256)
-def _fitting_pairs(rules: Rules) -> frozenset[tuple[int, int]]:
+def fitting_pairs(rules: Rules) -> frozenset[tuple[int, int]]:
     ranks = (*RANKS, JOKER.rank)
     return frozenset((rank, top) for rank in ranks for top in ranks if rules.fits(rank, top))
 
@@ -83,7 +83,7 @@ class GameState:
 
         A batch replays millions of moves, so a plainly legal one makes no Move.
         """
-        piles, waste, pairs = dict(enumerate(self.piles)), self.waste, _fitting_pairs(self.rules)
+        piles, waste, pairs = dict(enumerate(self.piles)), self.waste, fitting_pairs(self.rules)
         start, has_covers = len(waste), bool(self.layout.covered_by)
         for place in places:
             if place == draw:

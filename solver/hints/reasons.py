@@ -6,12 +6,12 @@ from ..engines.view import Run, unseen_cards
 from ..game.cards import FACE_DOWN, Card
 from ..game.position import Move, Position
 from ..game.rules import Rules
-from ..game.state import GameState
+from ..game.state import GameState, fitting_pairs
 
 
 def explain_moves(position: Position, rules: Rules, moves: Sequence[Move], runs: Sequence[Run]) -> list[str]:
     """`runs` has one for each of the moves that is a play."""
-    seen, next_runs = position.as_seen(), iter(runs)
+    seen, next_runs = position.as_seen() if rules.table.face_down else position, iter(runs)
     return [
         _explain_draw(seen, rules) if move.place is None else _explain_play(seen, rules, move, next(next_runs))
         for move in moves
@@ -44,9 +44,9 @@ def _effect(uncovered: list[Card], rules: Rules) -> str:
 
 
 def _explain_draw(position: Position, rules: Rules) -> str:
-    table, unseen = GameState(position, rules), unseen_cards(position)
+    table, unseen, pairs = GameState(position, rules), unseen_cards(position), fitting_pairs(rules)
     exposed = {card.rank for card in table.exposed().values()}
-    openers = [top for top in unseen if any(rules.fits(rank, top) for rank in exposed)]
+    openers = [top for top in unseen if any((rank, top) in pairs for rank in exposed)]
     odds = f"{sum(unseen[rank] for rank in openers)} of {sum(unseen.values())} unseen cards"
     plays = [str(move.card) for move in table.plays()]
     if not plays:

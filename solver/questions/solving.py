@@ -2,6 +2,8 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import cache
+from itertools import repeat
 from typing import NamedTuple
 
 from ..engines.allowance import Allowance
@@ -10,7 +12,7 @@ from ..engines.goals import BEST_SCORE, Goal, Outcome, unpack_score
 from ..engines.records import STOCK_MOVE, to_record, unpack_scores
 from ..errors import DisagreementError, IllegalMoveError
 from ..game.cards import Card
-from ..game.position import Move, Position, play
+from ..game.position import Move, Position
 from ..game.rules import Rules
 from ..game.state import Game, GameState, require_game
 
@@ -57,10 +59,15 @@ def replayed_line(
 
 def moves_to(position: Position, rules: Rules, goal: Goal, outcome: Outcome, allowance: Allowance) -> tuple[Move, ...]:
     line = replayed_line(position, to_record(position, rules), rules, goal, outcome, allowance)
-    return tuple(
-        Move("draw", None, card) if place == STOCK_MOVE else play(rules.table, place, card)
-        for place, card in zip(*line, strict=True)
-    )
+    return tuple(map(_move, repeat(bool(rules.table.columns)), *line))
+
+
+@cache
+def _move(in_columns: bool, place: int, card: Card) -> Move:
+    """Only a few thousand moves exist, and checking a new one for each step takes as long as the line's search."""
+    if place == STOCK_MOVE:
+        return Move("draw", None, card)
+    return Move("play", place, card) if in_columns else Move("play", None, card, place)
 
 
 def solve(game: Game) -> Solution:
