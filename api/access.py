@@ -11,9 +11,10 @@ from flask import g, request
 from caddie.solver import Rules
 from caddie.worker.job_store import Owner
 
-from . import proxies
 from .errors import ProblemError
 from .keys import SCOPES
+from .proxies import Proxies
+from .serving.first_try import once
 from .settings import ApiSettings
 from .shipped_games import Games
 from .throttle import RateLimit
@@ -58,9 +59,12 @@ class Access:
         self._keys = {_digest(secret): key for secret, key in settings.keys.items()}
         self._allowed_hosts = {host.lower() for host in settings.allowed_hosts}
         self._games = settings.games_by_key
-        self._proxies = settings.trusted_proxies
-        self._rate_limit = RateLimit(settings.rate, settings.redis_address)
-        self._player_limit = RateLimit(settings.player_rate, settings.redis_address, " for each address")
+        self._proxies = Proxies(settings.trusted_proxies)
+        self._limits = {
+            name: RateLimit(rate, settings.redis_address, whose)
+            for name, rate, whose in [("all", settings.rate, ""), ("player", settings.player_rate, " for each address")]
+            if rate
+        }
 
     def admit(self, scope: str) -> Caller:
         if not self._keys:
@@ -68,15 +72,19 @@ class Access:
         caller = self._identify()
         caller.require(scope)
         if caller.scope == "hint":  # first, so that what one player is refused costs the others nothing
-            self._player_limit.check(f"{caller.owner.id}@{proxies.source(self._proxies).client}")
-        self._rate_limit.check(caller.owner.id)
+            self._count("player", f"{caller.owner.id}@{self._proxies.source(request.environ).client}")
+        self._count("all", caller.owner.id)
         return caller
 
+    def _count(self, limit: str, caller: str) -> None:
+        if limit in self._limits:
+            once(f"limit.{limit}", lambda: self._limits[limit].check(caller))
+
     def _admit_anyone(self, scope: str) -> Caller:
-        source = proxies.source(self._proxies)
+        source = self._proxies.source(request.environ)
         if scope == "all":
             self._refuse_foreign_pages(proxied=source.proxied)
-        self._rate_limit.check(source.client)
+        self._count("all", source.client)
         return Caller(Owner(_NOBODY), "all", source.client)
 
     def _identify(self) -> Caller:

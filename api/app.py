@@ -1,5 +1,8 @@
 """Puts the Flask application together."""
 
+from collections.abc import Callable
+from typing import Any
+
 from flask import Flask, Response
 from flask_cors import CORS
 
@@ -24,15 +27,22 @@ _SECURITY_HEADERS = {
 }
 
 
+class _Application(Flask):
+    def ensure_sync(self, func: Callable[..., Any]) -> Callable[..., Any]:
+        """No view or hook is a coroutine, and Flask would inspect each of them for every request."""
+        return func
+
+
 def _secure(response: Response) -> Response:
-    response.headers.update(_SECURITY_HEADERS)
+    for name, value in _SECURITY_HEADERS.items():
+        response.headers.add(name, value)
     return response
 
 
 def create_app() -> Flask:
     settings = load_settings(ApiSettings)
     configure_logging(settings, tuple(settings.keys))
-    app = Flask(__name__)
+    app = _Application(__name__)
     app.json.sort_keys = False  # type: ignore[attr-defined]
     # A job's upload raises the first for itself. Each part of a form may hold half a megabyte of memory.
     app.config.update(MAX_CONTENT_LENGTH=MAX_ITEM_SIZE, MAX_FORM_PARTS=32)

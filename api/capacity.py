@@ -21,6 +21,7 @@ Answer = TypeVar("Answer")
 
 _SMALL_BYTES = 64 * MEGABYTE
 _DEEP_BYTES = 200 * MEGABYTE
+_BRIEF_WORK = 5 * MILLISECOND
 
 
 class _Kind(NamedTuple):
@@ -73,6 +74,16 @@ class Capacity:
         # These are enough to fill every line, and still to refuse others and answer probes.
         lines = quick, normal, deep, long, self.uncached, self.jobs, self.uploads
         self.threads = sum(line.capacity for line in lines) + 16
+
+    def answer_at_once(self, caller: str, give_up: Checkpoint, ask: Callable[[], Answer]) -> Answer:
+        """A question's answer, if it needs no wait and hardly any work. Otherwise `give_up` must raise."""
+        line, _, memory = self._kinds["question"]
+        try:
+            with line.turn(caller, before_waiting=give_up), _Trial(work=_BRIEF_WORK, memory=memory).in_force():
+                return ask()
+        except _OutgrownError:
+            give_up()
+            raise
 
     def answer(self, kind: str, caller: str, checkpoint: Checkpoint, ask: Callable[[], Answer]) -> Answer:
         """`kind` is "question", "long" or a hint's effort."""

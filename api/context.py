@@ -9,7 +9,7 @@ from caddie.worker.ledger import Ledger
 from .access import Access
 from .capacity import Capacity
 from .errors import ProblemError
-from .hint_cache import ENTRY_BYTES, HintCache
+from .hint_cache import ENTRY_BYTES, REPLY_SHARE, HintCache, ReplyCache
 from .settings import ApiSettings
 
 _IDLE_BYTES = 150 * MEGABYTE  # for kernels that are kept for the next request, and for uploads
@@ -20,10 +20,11 @@ class Context:
     def __init__(self, settings: ApiSettings) -> None:
         self.settings = settings
         self.access = Access(settings)
-        held = _IDLE_BYTES + settings.hint_cache_size * ENTRY_BYTES
+        held = _IDLE_BYTES + (1 + REPLY_SHARE) * settings.hint_cache_size * ENTRY_BYTES
         memory = max(memory_share(total=settings.memory_bytes) - held, _LEAST_BYTES)
         self.capacity = Capacity(settings.question_slots, memory)
         self.hints = HintCache(settings.hint_cache_size)
+        self.replies = ReplyCache(settings.hint_cache_size)
         self.ledger = Ledger(settings.redis_address) if settings.redis_url else None
 
     @property

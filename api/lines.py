@@ -32,9 +32,13 @@ class Line:
         self._waiting: dict[str, deque[threading.Event]] = {}  # The caller whose turn is next comes first.
 
     @contextmanager
-    def turn(self, caller: str, checkpoint: Checkpoint = carry_on) -> Iterator[None]:
+    def turn(
+        self, caller: str, checkpoint: Checkpoint = carry_on, before_waiting: Checkpoint = carry_on
+    ) -> Iterator[None]:
         ticket = self._join(caller)
         try:
+            if ticket:
+                before_waiting()
             deadline = time.monotonic() + self._patience
             while ticket and not ticket.wait(_LOOK_SECONDS):
                 checkpoint()
@@ -58,7 +62,9 @@ class Line:
 
     def _leave(self, caller: str, ticket: threading.Event | None) -> None:
         with self._lock:
-            self._places -= Counter([caller])
+            self._places[caller] -= 1
+            if not self._places[caller]:
+                del self._places[caller]
             if ticket and not ticket.is_set():
                 self._waiting[caller].remove(ticket)
                 if not self._waiting[caller]:

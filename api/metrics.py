@@ -16,19 +16,24 @@ from caddie.worker.connections import WRITE_FAULTS, write_fault
 from caddie.worker.fleet import Fleet, Worker, read_fleet
 from caddie.worker.ledger import SHARD_SECONDS_BUCKETS, Ledger
 
+_SECONDS = (0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.2, 0.4, 0.8, 1.6, 3.2, 6.4)
+
 REQUESTS = Counter("caddie_http_requests", "Requests answered.", ["route", "method", "status"])
 KEY_REQUESTS = Counter("caddie_key_requests", "Requests with a valid key, by its name.", ["key", "status"])
 LATENCY = Histogram(
-    "caddie_http_request_duration_seconds",
-    "Time to a reply's first byte.",
-    ["route"],
-    buckets=(0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.2, 0.4, 0.8, 1.6, 3.2, 6.4),
+    "caddie_http_request_duration_seconds", "Time to a reply's first byte.", ["route"], buckets=_SECONDS
 )
 QUESTIONS = Counter("caddie_questions", "Questions asked, by game.", ["rules"])
 HINTS = Counter("caddie_hints", "Hints given.", ["kind", "exact"])
 HINT_CACHE = Counter("caddie_hint_cache_lookups", "Fair hints, by where their values came from.", ["result"])
 for _result in "hit", "shared", "miss":  # so that each is there from the start
     HINT_CACHE.labels(_result)
+HINT_LATENCY = Histogram(
+    "caddie_hint_duration_seconds",
+    "Time to make a fair hint, by its effort and by where its values came from.",
+    ["effort", "cache"],
+    buckets=(0.00025, 0.0005, *_SECONDS),
+)
 DISAGREEMENTS = Counter("caddie_disagreements", "Questions on which two independent methods disagreed.")
 
 _GAUGES = {

@@ -1,13 +1,13 @@
 """Where a request really comes from. Only a proxy in CADDIE_TRUSTED_PROXIES is believed."""
 
 import re
-from collections.abc import Sequence
-from ipaddress import IPv4Address, IPv4Network, IPv6Address, IPv6Network, ip_address
-from typing import NamedTuple
-
-from flask import request
+from collections.abc import Mapping, Sequence
+from functools import lru_cache
+from ipaddress import IPv4Network, IPv6Address, IPv6Network, ip_address
+from typing import Any, NamedTuple
 
 _PORT = re.compile(r"^\[(.*)\](?::\d+)?$|^([\d.]+):\d+$")
+_LONGEST_ADDRESS = 80
 
 
 class Source(NamedTuple):
@@ -15,21 +15,29 @@ class Source(NamedTuple):
     proxied: bool
 
 
-def _address(text: str) -> IPv4Address | IPv6Address | None:
-    try:
-        address = ip_address(_PORT.sub(r"\1\2", text.strip()))
-    except ValueError:
-        return None
-    return getattr(address, "ipv4_mapped", None) or address
+class _Hop(NamedTuple):
+    name: str
+    is_trusted: bool
 
 
-def source(trusted: Sequence[IPv4Network | IPv6Network]) -> Source:
-    """Each proxy adds its peer to X-Forwarded-For, so the last address that is no proxy's is the client."""
-    address, proxied = _address(request.remote_addr or ""), False
-    hops = request.headers.get("X-Forwarded-For", "").split(",")
-    while address and hops and any(address in network for network in trusted):
-        proxied = True
-        if not (earlier := _address(hops.pop())):
-            break
-        address = earlier
-    return Source(str(IPv6Network((int(address), 64), False) if isinstance(address, IPv6Address) else address), proxied)
+class Proxies:
+    def __init__(self, trusted: Sequence[IPv4Network | IPv6Network]) -> None:
+        self._trusted = trusted
+        self._hop = lru_cache(4096)(self._read_hop)
+
+    def _read_hop(self, text: str) -> _Hop | None:
+        try:
+            address = ip_address(_PORT.sub(r"\1\2", text))
+        except ValueError:
+            return None
+        address = getattr(address, "ipv4_mapped", None) or address
+        name = IPv6Network((int(address), 64), False) if isinstance(address, IPv6Address) else address
+        return _Hop(str(name), any(address in network for network in self._trusted))
+
+    def source(self, environ: Mapping[str, Any]) -> Source:
+        """Each proxy adds its peer to X-Forwarded-For, so the last address that is no proxy's is the client."""
+        hop = peer = self._hop(environ.get("REMOTE_ADDR", "")) or _Hop("unknown", False)
+        earlier = environ.get("HTTP_X_FORWARDED_FOR", "").split(",")
+        while hop.is_trusted and earlier and (found := self._hop(earlier.pop().strip()[:_LONGEST_ADDRESS])):
+            hop = found
+        return Source(hop.name, peer.is_trusted)

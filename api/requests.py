@@ -1,5 +1,7 @@
 """The shapes of requests. Pydantic checks the envelope; the solver reads the game, and explains its faults."""
 
+import io
+from functools import partial
 from typing import TYPE_CHECKING, Annotated, Any, Literal, NotRequired, TypeVar
 
 from flask import request
@@ -26,6 +28,8 @@ from caddie.solver.game.catalogue import DRAW_RULES, OPENINGS, RULE_NAMES
 from caddie.solver.game.layouts import MOST_DECKS, MOST_JOKERS, MOST_SLOTS, MOST_STOCK
 from caddie.solver.questions.rating import BANDS
 from caddie.worker.job_store import JOB_ID
+
+from .serving.first_try import leave_loop
 
 _CLOSED = ConfigDict(extra="forbid", use_attribute_docstrings=True)
 
@@ -252,11 +256,26 @@ def merge(model: type[Model], query: Request, body: dict[str, Any]) -> Model:
     return validate(model, given | body)
 
 
-def read_request(model: type[Model]) -> Model:
-    """The query's fields, with those of a POST's JSON body, whatever its Content-Type says."""
+def read_body() -> bytes:
+    """Only a read that goes past the limit raises, so `get_data` would cut a chunked body short."""
+    return b"".join(iter(partial(request.stream.read, 8192), b"")) if request.method == "POST" else b""
+
+
+def _as_text(body: bytes) -> str:
+    if body.lstrip().startswith(b"{") and body.isascii() and b"\0" not in body and b"\r" not in body:
+        return body.decode()
+    leave_loop()  # It may be zipped, or need its encoding worked out.
+    return read_text(io.BytesIO(body))
+
+
+def read_request(model: type[Model], sent: bytes | None = None) -> Model:
+    """The query's fields, with those of a POST's JSON body, whatever its Content-Type says.
+
+    `sent` is that body, if it has been read already.
+    """
     if request.method != "POST":
         return read_query(model)
-    body = json_text.loads(read_text(request.stream))
+    body = json_text.loads(_as_text(read_body() if sent is None else sent))
     if not isinstance(body, dict):
         raise UnreadableError("invalid_json", 'The body must be a JSON object, such as {"deal": "24"}.')
-    return merge(model, read_query(model), body)
+    return merge(model, read_query(model), body) if request.query_string else validate(model, body)

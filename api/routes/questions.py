@@ -1,6 +1,7 @@
 """Questions about one game, answered in this process."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 
 from flask import Response, g, jsonify, request
 
@@ -18,11 +19,16 @@ from .. import replies
 from ..capacity import Answer
 from ..context import context
 from ..errors import CLIENT_LEFT_STATUS, ProblemError
-from ..metrics import HINTS, QUESTIONS
+from ..hint_cache import HintReply, Source
+from ..metrics import HINT_CACHE, HINT_LATENCY, HINTS, QUESTIONS
+from ..observing import seconds_so_far
 from ..openapi import route
 from ..replies import Json
-from ..requests import GameRequest, HintRequest, ReviewRequest, RuleFields, VerifyRequest, read_request
+from ..requests import GameRequest, HintRequest, ReviewRequest, RuleFields, VerifyRequest, read_body, read_request
 from ..serving.bridge import CLIENT_LEFT
+from ..serving.first_try import is_on_loop, leave_loop, once
+
+QUICK_PATHS = ("/v1/hint", "/v1/solve")  # These are first tried on the event loop.
 
 _CACHE_SECONDS = 3600
 _PLAYED = {"deal": "2", "moves": ["AH", "draw", "4H"]}
@@ -42,7 +48,7 @@ _GAMES = {
 def _read_game(asked: GameRequest) -> solver.Game:
     game = read_json_game(vars(asked))
     g.caller.require_game(game.rules)
-    QUESTIONS.labels(game_label(game.rules)).inc()
+    once("question", QUESTIONS.labels(game_label(game.rules)).inc)
     return game
 
 
@@ -52,6 +58,9 @@ def _stop_if_unwanted() -> None:
 
 
 def _in_line(ask: Callable[[], Answer], kind: str = "question") -> Answer:
+    if kind == "question" and is_on_loop():
+        return context().capacity.answer_at_once(g.caller.sharing_as, leave_loop, ask)
+    leave_loop()
     return context().capacity.answer(kind, g.caller.sharing_as, _stop_if_unwanted, ask)
 
 
@@ -94,15 +103,28 @@ def hint() -> Response:
 
     A fair hint depends on visible cards alone. With `peek`, each move has its proven result instead.
     """
-    asked = read_request(HintRequest)
-    answer: solver.Hint | solver.Peek
-    if asked.peek:
-        g.caller.require("solve")
+    body, kept = read_body(), context().replies
+    key = kept.key(g.caller.owner.id, request.method, request.query_string, body)
+    source: Source = "hit"
+    if made := kept.get(key):
+        QUESTIONS.labels(made.game).inc()
+    elif (asked := read_request(HintRequest, body)).peek:
+        return _cacheable(_peek(asked))
+    else:
+        made, source = _fair_hint(_read_game(asked), _allowed_effort(asked.effort))
+        kept.put(key, made)
+    HINTS.labels("fair", str(made.exact).lower()).inc()
+    HINT_CACHE.labels(source).inc()
+    HINT_LATENCY.labels(made.effort, source).observe(seconds_so_far())
+    return _cacheable(Response(made.body, content_type="application/json"))
+
+
+def _peek(asked: HintRequest) -> Response:
+    g.caller.require("solve")
     game = _read_game(asked)
-    answer = _in_line(lambda: solver.peek(game)) if asked.peek else _fair_hint(game, _allowed_effort(asked.effort))
-    HINTS.labels("peek" if asked.peek else "fair", str(answer.exact).lower()).inc()
-    response = jsonify(reply(game, answer))
-    return response if request.method == "POST" else _cacheable(response)
+    answer = _in_line(lambda: solver.peek(game))
+    HINTS.labels("peek", str(answer.exact).lower()).inc()
+    return jsonify(reply(game, answer))
 
 
 def _allowed_effort(asked: str | None) -> str:
@@ -112,17 +134,28 @@ def _allowed_effort(asked: str | None) -> str:
     return asked or min("normal", most, key=EFFORTS.index)
 
 
-def _fair_hint(game: solver.Game, effort: str) -> solver.Hint:
-    view, waiting = View.of(game.position, game.rules), context().capacity.uncached.turn(g.caller.sharing_as)
+@contextmanager
+def _waiting_for_a_search() -> Iterator[None]:
+    leave_loop()
+    with context().capacity.uncached.turn(g.caller.sharing_as):
+        yield
+
+
+def _fair_hint(game: solver.Game, effort: str) -> tuple[HintReply, Source]:
+    view = View.of(game.position, game.rules)
 
     def compute() -> Appraisal:
         return _in_line(lambda: appraise(view, effort, Allowance.for_question()), effort)
 
-    return hint_from(game, context().hints.get(view, effort, waiting, compute))
+    appraisal, source = context().hints.get(view, effort, _waiting_for_a_search(), compute)
+    answer = hint_from(game, appraisal)
+    return HintReply(jsonify(reply(game, answer)).data, game_label(game.rules), effort, answer.exact), source
 
 
 def _cacheable(response: Response) -> Response:
     """A shared cache checks no key, so it may keep only what needs none."""
+    if request.method == "POST":
+        return response
     settings = context().settings
     response.headers["Cache-Control"] = f"{'private' if settings.api_keys else 'public'}, max-age={_CACHE_SECONDS}"
     response.vary.add("Authorization")

@@ -2,14 +2,15 @@
 
 The usual adapters take a broken connection for the end of a body, and hold a thread for as long as a peer dawdles.
 Here a small body is whole before it gets a thread, a large one raises if it breaks off, and a download takes a thread
-only to make its next piece.
+only to make its next piece. The quickest requests take no thread at all (first_try.py).
 """
 
 import asyncio
+import contextvars
 import io
 import sys
 import threading
-from collections.abc import Awaitable, Callable, Iterable
+from collections.abc import Awaitable, Callable, Collection, Iterable
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 from wsgiref.types import WSGIApplication
@@ -17,9 +18,12 @@ from wsgiref.types import WSGIApplication
 import structlog
 from werkzeug.exceptions import ClientDisconnected
 
+from .first_try import ON_LOOP, NeedsThread
+
 CLIENT_LEFT = "caddie.client_left"  # In a request's environment, an Event that is set when its peer has gone.
 
 _QUICK_SECONDS = 0.1  # The peer of a quicker request than this is not watched, as that costs more than it could save.
+_QUICK_BYTES = 8192  # A longer request may be slow to read.
 
 Message = dict[str, Any]
 Receive = Callable[[], Awaitable[Message]]
@@ -42,6 +46,10 @@ class _Body(io.RawIOBase):
                 raise ClientDisconnected("The body broke off, so nothing was done.")
             self._ready += message["body"]
             self.has_more = message["more_body"]
+
+    def peek(self, most: int) -> bytes | None:
+        """All of it, if it has come and is no longer than that."""
+        return None if self.has_more or len(self._ready) > most else bytes(self._ready)
 
     def readable(self) -> bool:
         return True
@@ -92,8 +100,8 @@ async def _peer_leaves(receive: Receive) -> None:
 
 
 class Bridge:
-    def __init__(self, app: WSGIApplication, threads: int, small_body: int) -> None:
-        self._app, self._small_body = app, small_body
+    def __init__(self, app: WSGIApplication, threads: int, small_body: int, quick_paths: Collection[str]) -> None:
+        self._app, self._small_body, self._quick_paths = app, small_body, quick_paths
         self._requests = ThreadPoolExecutor(threads, "request")
         self._downloads = ThreadPoolExecutor(2, "download")  # making rows holds the GIL, so more would gain nothing
 
@@ -107,7 +115,7 @@ class Bridge:
         except ClientDisconnected:
             log.warning("request broke off", peer=environ["REMOTE_ADDR"])
             return
-        start, pieces = await self._answer_while_watching(environ, body, receive)
+        start, pieces = self._answer_at_once(environ, body) or await self._answer_while_watching(environ, body, receive)
         try:
             await send(start)
             if not isinstance(pieces, bytes):
@@ -115,6 +123,17 @@ class Bridge:
             await send({"type": "http.response.body", "body": pieces if isinstance(pieces, bytes) else b""})
         finally:
             _close(pieces)  # type: ignore[arg-type]
+
+    def _answer_at_once(self, environ: dict[str, Any], body: _Body) -> Reply | None:
+        whole = body.peek(_QUICK_BYTES - len(environ["QUERY_STRING"]))
+        if whole is None or environ["PATH_INFO"] not in self._quick_paths:
+            return None
+        environ.update({ON_LOOP: True, "wsgi.input": io.BytesIO(whole)})
+        try:
+            return contextvars.Context().run(self._answer, environ)  # What it binds must not reach the loop's logs.
+        except NeedsThread:
+            environ.update({ON_LOOP: False, "wsgi.input": body})
+            return None
 
     async def _answer_while_watching(self, environ: dict[str, Any], body: _Body, receive: Receive) -> Reply:
         left = environ[CLIENT_LEFT] = threading.Event()
@@ -141,11 +160,15 @@ class Bridge:
 
         def start_response(status: str, headers: list[tuple[str, str]]) -> None:
             start["status"] = int(status[:3])
-            start["headers"] = [(name.encode("latin-1"), value.encode("latin-1")) for name, value in headers]
+            start["headers"] = [
+                (name.encode("latin-1"), value.encode("latin-1"))
+                for name, value in headers
+                if name != "Date"  # Uvicorn dates every reply, and Werkzeug also dates a file.
+            ]
 
         # Flask calls `start_response` before it returns, and never writes through its result.
         pieces = self._app(environ, start_response)  # type: ignore[arg-type]
-        if not any(name.lower() == b"content-length" for name, _ in start["headers"]):
+        if not any(name == b"Content-Length" for name, _ in start["headers"]):
             return start, pieces
         try:
             return start, b"".join(pieces)

@@ -6,9 +6,9 @@ import struct
 from contextlib import suppress
 from typing import ClassVar
 
-import h11
 import structlog
-from uvicorn.protocols.http.h11_impl import H11Protocol
+
+from .protocol import StrictProtocol
 
 PATIENCE_SECONDS = 20
 LEAST_BYTES_PER_SECOND = 1000
@@ -19,7 +19,7 @@ _RESET_ON_CLOSE = struct.pack("ii", 1, 0)
 log = structlog.get_logger(__name__)
 
 
-class ImpatientProtocol(H11Protocol):
+class ImpatientProtocol(StrictProtocol):
     _waited_for: ClassVar[dict["ImpatientProtocol", None]] = {}  # longest first
 
     def connection_made(self, transport: asyncio.Transport) -> None:  # type: ignore[override]
@@ -42,7 +42,7 @@ class ImpatientProtocol(H11Protocol):
     def connection_lost(self, exc: Exception | None) -> None:
         self._timer.cancel()
         self._stop_waiting()
-        if self.conn.our_state is h11.SEND_BODY:
+        if self.answering and self.answering.response_started and not self.answering.response_complete:
             self._reset_on_close()
         super().connection_lost(exc)
 
@@ -58,11 +58,12 @@ class ImpatientProtocol(H11Protocol):
         unsent = self.transport.get_write_buffer_size()
         self._pay(abs(unsent - self._unsent))
         self._unsent = unsent
-        if unsent or (self.conn.their_state in (h11.IDLE, h11.SEND_BODY) and self.transport.is_reading()):
+        request = self.answering if self.answering and not self.answering.response_complete else None
+        if unsent or ((request is None or request.more_body) and self.transport.is_reading()):
             self._waited_for[self] = None
             self._seconds_owed += 1
             if self._seconds_owed > PATIENCE_SECONDS:
-                if self.conn.their_state is not h11.IDLE:
+                if request or unsent:
                     log.warning("slow peer dropped", peer=self.client and self.client[0])
                 self._drop()
         else:

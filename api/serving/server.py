@@ -29,6 +29,9 @@ from .peers import PATIENCE_SECONDS, ImpatientProtocol
 _METRICS_FILE_BYTES = 512 * 1024  # several times what every label that can occur needs
 _SHARED_MEMORY = "/dev/shm"
 _OPEN_FILES = 8192
+_MOST_UNSENT_BYTES = 32 * 1024
+# A Python that was built against an old C library, as conda-forge's are, has no name for this option.
+_TCP_NOTSENT_LOWAT = 0x201 if sys.platform == "darwin" else 25
 
 
 def listen(host: str, port: int, settings: ApiSettings, *, allow_keyless: bool) -> socket.socket:
@@ -47,7 +50,10 @@ def listen(host: str, port: int, settings: ApiSettings, *, allow_keyless: bool) 
     listener = socket.create_server((address[0], port), family=family, dualstack_ipv6=address[0] == "::")
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     # With megabytes in the kernel's buffer, a slow reader would look like one that has stopped.
-    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NOTSENT_LOWAT, 32 * 1024)
+    try:
+        listener.setsockopt(socket.IPPROTO_TCP, _TCP_NOTSENT_LOWAT, _MOST_UNSENT_BYTES)
+    except OSError:  # Some sandboxes lack that option.
+        listener.setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, 4 * _MOST_UNSENT_BYTES)
     return listener
 
 
@@ -71,10 +77,11 @@ def load_app() -> Bridge:
     _claim_metrics_files()
     sys.setswitchinterval(0.001)  # a request changes threads several times, and waits this long for each if one is busy
     from ..app import create_app
+    from ..routes.questions import QUICK_PATHS
 
     app = create_app()
     logging.getLogger("uvicorn.error").addFilter(_is_news)
-    return Bridge(app, app.extensions["caddie"].capacity.threads, MAX_ITEM_SIZE)
+    return Bridge(app, app.extensions["caddie"].capacity.threads, MAX_ITEM_SIZE, QUICK_PATHS)
 
 
 def _allow_open_files() -> None:
@@ -100,7 +107,7 @@ def run_api(listener: socket.socket, processes: int, settings: ApiSettings) -> N
         f"{__name__}:load_app",
         factory=True,
         workers=processes,
-        loop="asyncio",
+        loop="uvloop",
         http=ImpatientProtocol,
         ws="none",
         lifespan="off",
@@ -108,7 +115,6 @@ def run_api(listener: socket.socket, processes: int, settings: ApiSettings) -> N
         server_header=False,
         access_log=False,
         log_config=None,
-        h11_max_incomplete_event_size=64 * 1024,
         timeout_keep_alive=PATIENCE_SECONDS,
         timeout_graceful_shutdown=5,
         timeout_worker_healthcheck=START_SECONDS,
