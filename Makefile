@@ -28,7 +28,7 @@ run: install
 # Most service tests wait on leases and restarts, so several share a core.
 test: .venv/developer $(RELEASES)
 	@deploy/install-tools.sh redis
-	@deploy/install-tools.sh chromium prometheus compose ip curl npm || true
+	@deploy/install-tools.sh chromium firefox geckodriver prometheus compose ip curl npm || true
 	$(BIN)/pytest --numprocesses 4 --dist worksteal $(ARGS)
 
 test-quick: .venv/developer

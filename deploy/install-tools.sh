@@ -1,5 +1,6 @@
 #!/bin/sh
-# Unpacks the named programs under .venv if they are missing: redis chromium prometheus compose ip curl npm.
+# Unpacks the named programs under .venv if they are missing:
+# redis chromium firefox geckodriver prometheus compose ip curl npm.
 # They come from the system's apt sources, or else from conda-forge. No root is needed, no package's own scripts
 # run, and nothing outside .venv changes.
 set -u
@@ -13,6 +14,7 @@ present() {
     case $1 in
         redis) has redis-server || has valkey-server ;;
         chromium) has chromium || has chromium-browser || has google-chrome ;;
+        firefox) has firefox-esr || has firefox ;;
         prometheus) has prometheus && has promtool ;;
         compose) has docker-compose || docker compose version >/dev/null 2>&1 ;;
         *) has "$1" ;;
@@ -66,6 +68,8 @@ for tool; do
     debian=$tool conda= programs=$tool
     case $tool in
         redis) debian=redis-server conda=redis-server programs="redis-server redis-cli redis-check-aof" ;;
+        firefox) debian=firefox-esr programs=firefox-esr ;;
+        geckodriver) debian= conda=geckodriver ;;
         prometheus) conda=prometheus programs="prometheus promtool" ;;
         compose) debian= conda=docker-compose programs=docker-compose ;;
         curl) conda=curl ;;

@@ -13,11 +13,39 @@ def button(page, name):
     return page.get_by_role("button", name=name, exact=True)
 
 
-def open_round(page, server, **fields):
+def round_url(server, **fields):
     texts = {name: value if isinstance(value, str) else json.dumps(value) for name, value in fields.items()}
+    return f"{server.url}/#{urlencode(texts)}"
+
+
+def open_round(page, server, status="Your move.", **fields):
     page.goto("about:blank")
-    page.goto(f"{server.url}/#{urlencode(texts)}")
-    expect_status(page, "Your move.")
+    page.goto(round_url(server, **fields))
+    expect_status(page, status)
+
+
+def choose_game(page, title):
+    page.get_by_role("combobox", name="Game").select_option(label=title)
+
+
+def deal(page, number):
+    page.get_by_label("Deal number or code").fill(str(number))
+    page.keyboard.press("Enter")
+    expect(page.locator("#round-title")).to_contain_text(f"Deal {number} ")
+
+
+def start_job(page):
+    before = page.url
+    button(page, "Start job").click()
+    page.wait_for_url(lambda url: url != before)
+    expect(page.locator("#job-state")).to_contain_text("done")
+    expect(page.locator("[aria-busy]")).to_have_count(0)
+
+
+def downloaded(page, name="Download CSV"):
+    with page.expect_download() as download:
+        button(page, name).click()
+    return download.value.path().read_text()
 
 
 def expect_status(page, words):
