@@ -51,7 +51,7 @@ def offline_worker() -> Response:
     """It lies at the root, since a service worker serves only what is beneath it."""
     static = Path(current_app.static_folder or "")
     paths = [file.relative_to(static) for file in (*static.glob("*.*"), *static.glob("play/*"))]
-    script = render_template("offline.js", paths=["/", *sorted(f"/static/{path}" for path in paths)])
+    script = render_template("offline.js", paths=["./", *sorted(f"static/{path}" for path in paths)])
     return Response(script, mimetype="text/javascript")
 
 

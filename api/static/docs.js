@@ -1,10 +1,11 @@
 // The API reference: Swagger UI, with a search that also finds fields, limits and error codes.
 
 import { storedKey } from "./key.js";
+import { siteUrl } from "./site.js";
 
 const MOST_FINDS = 8;
 
-const spec = await (await fetch("/openapi.json")).json();
+const spec = await (await fetch(siteUrl("/openapi.json"))).json();
 const { schemas } = spec.components;
 
 const holds = (text, phrase) => text.toLowerCase().includes(phrase.trim().toLowerCase());
@@ -51,12 +52,16 @@ const FilterContainer =
     );
   };
 
+// Requests go to where this page came from, with any prefix that a proxy has put before it.
+const updateJsonSpec = (update) => (loaded) => update({ ...loaded, servers: [{ url: siteUrl("/").slice(0, -1) }] });
+const statePlugins = { spec: { wrapActions: { updateJsonSpec } } };
+
 const useKey = () => (storedKey() ? viewer.preauthorizeApiKey("key", storedKey()) : viewer.authActions.logout(["key"]));
 
 const viewer = SwaggerUIBundle({
-  url: "/openapi.json",
+  url: siteUrl("/openapi.json"),
   dom_id: "#reference",
-  plugins: [() => ({ fn: { opsFilter }, wrapComponents: { FilterContainer } })],
+  plugins: [() => ({ fn: { opsFilter }, wrapComponents: { FilterContainer }, statePlugins })],
   deepLinking: true,
   filter: true,
   tryItOutEnabled: true,

@@ -48,7 +48,9 @@ export function redraw(target, ...children) {
   if (!fresh.isEqualNode(target)) target.replaceChildren(...fresh.childNodes);
 }
 
-export const bringIntoView = (target) => target.scrollIntoView({ block: "nearest" });
+/** Of something taller than the window, the start is shown, where the browser would show the nearer end. */
+export const bringIntoView = (target) =>
+  target.scrollIntoView({ block: target.offsetHeight > window.innerHeight ? "start" : "nearest" });
 
 /** Those that are filled in. */
 export const formFields = (form) => Object.fromEntries([...new FormData(form)].filter(([, value]) => value !== ""));

@@ -19,17 +19,26 @@ function inPageWords(detail) {
     .replace(/`(\w+)`/g, asLabel);
 }
 
+let shown = null;
+
 export function clearError() {
+  shown = null;
   redraw(byId("error"));
   for (const control of document.querySelectorAll("[aria-invalid]")) control.removeAttribute("aria-invalid");
 }
 
-export const showError = (error) => redraw(byId("error"), inPageWords(error.message));
+/** For when a cause has gone. `isCured` gets the error on show. */
+export const clearErrorIf = (isCured) => shown && isCured(shown) && clearError();
+
+export function showError(error, label = null) {
+  shown = error;
+  redraw(byId("error"), inPageWords(label ? `${label}: ${error.message}` : error.message));
+}
 
 function blameControl(error) {
   const control = controlFor(error.field);
   if (!control) return showError(error);
-  showError({ message: `${labelOf(control)}: ${error.message}` });
+  showError(error, labelOf(control));
   control.setAttribute("aria-invalid", "true");
   control.closest("details")?.setAttribute("open", "");
   control.focus();
@@ -46,3 +55,8 @@ export const reporting = (action) => async (event) => {
     (isForm ? blameControl : showError)(error);
   }
 };
+
+// The cure for one field's error may lie in another field, so any change to a form takes it away.
+document.addEventListener("input", (event) => event.target.name && clearErrorIf((error) => error.field));
+window.addEventListener("online", () => clearErrorIf((error) => error.offline));
+window.addEventListener("keychange", () => clearErrorIf((error) => [401, 403].includes(error.status)));

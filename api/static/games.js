@@ -1,6 +1,6 @@
 // The games, as the server wrote them into the page, and their names in words.
 
-import { byId } from "./dom.js";
+import { byId, plural } from "./dom.js";
 
 export const GAMES = JSON.parse(byId("games").textContent);
 export const DEFAULT_GAME = Object.keys(GAMES.rules).find((name) => GAMES.rules[name].isDefault);
@@ -20,8 +20,17 @@ export function layoutText(layout) {
   return Object.keys(rest).length ? JSON.stringify(layout) : `${columns}x${rows}`;
 }
 
-const layoutName = ({ columns, rows, covered_by: slots }) =>
-  slots ? `${slots.length} slots` : `${columns} columns of ${rows}`;
+function layoutName({ columns, rows, covered_by: slots, face_down: faceDown, decks, jokers, stock }) {
+  return [
+    slots ? plural(slots.length, "slot") : `${plural(Number(columns), "column")} of ${rows}`,
+    faceDown && `${faceDown.length} face down`,
+    decks && plural(decks, "deck"),
+    jokers && plural(jokers, "joker"),
+    stock !== undefined && (stock ? `a stock of ${stock}` : "no stock"),
+  ]
+    .filter(Boolean)
+    .join(", ");
+}
 
 export function rulesName({ rules, draw_rule: drawRule, opening, layout }) {
   const game = GAMES.rules[rules];

@@ -1,35 +1,23 @@
 import json
+import os
 import re
 
 from playwright.sync_api import expect
 
 from tests.support.data import deals
-from tests.support.pages import button, hold, wait_for
+from tests.support.pages import button, choose_game, downloaded, hold, start_job, wait_for
 from tests.support.services import caddie
-
-
-def start(page):
-    before = page.url
-    button(page, "Start job").click()
-    page.wait_for_url(lambda url: url != before)
-    expect(page.locator("#job-state")).to_contain_text("done")
-
-
-def downloaded(page, name="Download CSV"):
-    with page.expect_download() as download:
-        button(page, name).click()
-    return download.value.path().read_text()
 
 
 def test_the_form_asks_for_what_the_command_does(server, page):
     page.goto(f"{server.url}/jobs")
     page.get_by_label("How many").fill("40")
     page.get_by_label("Secret seed").fill("x")
-    page.get_by_role("combobox", name="Game").select_option(label="All in a Row")
+    choose_game(page, "All in a Row")
     page.get_by_label("solution").check()
     page.get_by_text("Checks and limits").click()
     page.get_by_label("Per cent to verify").fill("10")
-    start(page)
+    start_job(page)
     flags = ["--count", 40, "--seed", "x", "--rules", "all-in-a-row", "--include", "solution"]
     rows = caddie("batch", *flags).stdout
     assert downloaded(page) == rows
@@ -47,7 +35,7 @@ def test_a_find_job_has_no_win_rate_and_tells_of_its_limit(server, page):
     for band in "easy", "medium":
         page.get_by_label(band).check()
     page.get_by_label("Scan limit").fill("50")
-    start(page)
+    start_job(page)
     rows = caddie("find", "--count", 30, "--difficulty", "easy,medium", "--scan-limit", 50, "--format", "ndjson").stdout
     assert downloaded(page, "Download NDJSON") == rows
     expect(page.locator("#job-title")).to_have_text("Find 30 easy or medium deals")
@@ -67,13 +55,59 @@ def test_errors_name_the_forms_field(server, page):
         button(page, "Start job").click()
         expect(page.get_by_role("alert")).to_contain_text(error)
     expect(page.get_by_label("First deal")).to_be_focused()
+    page.get_by_label("First deal").fill("1")
+    expect(page.locator("#error:not(:empty), [aria-invalid]")).to_have_count(0)
     page.get_by_label("A pasted list").check()
     page.get_by_label("List of deals").fill("name,score\nx,3")
     button(page, "Start job").click()
     expect(page.get_by_role("alert")).to_contain_text("List of deals: ")
     page.get_by_label("List of deals").fill("deal,solution\n2,AH 9S")
-    start(page)
+    start_job(page)
     expect(page.locator("#job-figures")).to_contain_text("Solutions that win0Illegal solutions1")
+
+
+def test_a_folded_layout_is_in_sight_and_gives_way_to_the_chosen_game(server, page):
+    page.goto(f"{server.url}/jobs")
+    page.get_by_label("How many").fill("5")
+    page.get_by_text("More rules").click()
+    page.get_by_label("Layout").fill('{"columns": 4, "rows": 3, "jokers": 2, "stock": 9}')
+    page.get_by_text("More rules").click()
+    expect(page.get_by_text("More rules")).to_contain_text('{"columns": 4')
+    start_job(page)
+    expect(page.locator("#job-list tbody tr").first).to_contain_text("4 columns of 3, 2 jokers, a stock of 9")
+    choose_game(page, "TriPeaks")
+    expect(page.locator("#rules-remark")).to_contain_text("Your layout was set aside")
+    start_job(page)
+    job = server.client.job(page.url.partition("#")[2])
+    assert (job["rules"], job.get("layout")) == ("tripeaks", None)
+
+
+def test_a_win_rate_tells_of_the_deals_that_were_too_hard(server, page):
+    job = server.run(**deals(40, rules="golf-c", layout="8x5", max_states=30_000))
+    wins, too_hard = job["summary"]["solvable"], job["summary"]["too_hard"]
+    assert 1 < too_hard < 40
+    page.goto(f"{server.url}/jobs#{job['id']}")
+    expect(page.locator("#job-figures")).to_contain_text(f"{wins / (40 - too_hard):.2%} of the {40 - too_hard} solved")
+    expect(page.locator("#too-hard")).to_contain_text(
+        f"{too_hard} of 40 deals were too hard to solve. So anything from {wins / 40:.2%} to {(wins + too_hard) / 40:.2%}"
+    )
+
+
+def test_a_file_that_was_corrected_on_disk_is_asked_for_again(server, page, tmp_path):
+    (path := tmp_path / "week.csv").write_text("name,score\nx,3\n")
+    os.utime(path, (0, 10**9))  # or the correction could fall within the same tick of the clock
+    page.goto(f"{server.url}/jobs")
+    page.get_by_label("A file").check()
+    page.get_by_label("File of deals").set_input_files(path)
+    button(page, "Start job").click()
+    expect(page.get_by_role("alert")).to_contain_text("File of deals: ")
+    path.write_text("id,deal\nMonday,1\n<b>Tuesday,x\n,y\n")
+    button(page, "Start job").click()
+    expect(page.get_by_role("alert")).to_contain_text("“week.csv” has changed or moved since you chose it.")
+    page.get_by_label("File of deals").set_input_files(path)
+    expect(page.get_by_role("alert")).to_be_empty()
+    start_job(page)
+    expect(page.locator("#bad-rows td:nth-child(2)")).to_have_text(["<b>Tuesday", ""])
 
 
 def test_double_clicks_files_and_bad_rows(fleet, page):
@@ -124,6 +158,11 @@ def test_the_buttons_act_on_the_job_that_is_shown(fleet, page):
     expect(page.locator("#job-list tbody tr")).to_have_count(1)
     assert oldest["id"] not in [job["id"] for job in api.client.jobs()]
     assert len(list(api.client.jobs())) == 13
+    page.get_by_role("link", name="2 deals from").click()
+    expect(page.locator("[aria-busy]")).to_have_count(0)
+    button(page, "Delete job").click()
+    expect(page.locator("#job-list tbody tr")).to_have_count(12)
+    expect(button(page, "Newer")).to_be_disabled()
 
 
 def test_a_key_can_be_put_off_changed_and_forgotten(fleet, page):
@@ -138,7 +177,7 @@ def test_a_key_can_be_put_off_changed_and_forgotten(fleet, page):
     use("sesame")
     expect(page.locator("#trouble")).to_be_empty()
     page.get_by_label("How many").fill("3000")
-    start(page)
+    start_job(page)
     assert downloaded(page) == caddie("batch", "--first", 1, "--count", 3000).stdout
     use("other")
     expect(page.locator("#job-list")).to_have_text("There are none.")

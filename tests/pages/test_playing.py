@@ -1,12 +1,15 @@
 """The table: its rules, its controls and its advice."""
 
+import re
+
 import pytest
 from playwright.sync_api import expect
 
 from caddie.solver import read_game, solve
 from caddie.solver.deals import codes
 from tests.support.data import BOARD_1
-from tests.support.pages import FORK, button, expect_status, hold, open_round, press, wait_for
+from tests.support.pages import FORK, button, choose_game, deal, expect_status, hold, open_round, press, wait_for
+from tests.support.pointers import click_twice, tap_twice
 
 
 def pile(move):
@@ -74,16 +77,30 @@ def test_the_rules_are_those_in_play(server, page):
         expect(page.get_by_role("dialog")).to_contain_text(sentence)
 
 
+def test_quick_presses_that_are_meant_all_count(server, page):
+    page = page.context.browser.new_page(has_touch=True)
+    open_round(page, server, deal=2)
+    stock = page.locator("#pile-stock")
+    click_twice(page, stock, 0.25)
+    expect(stock).to_have_text("14")
+    tap_twice(page, stock)
+    expect(stock).to_have_text("12")
+    tap_twice(page, button(page, "Undo"))
+    expect(stock).to_have_text("14")
+    click_twice(page, button(page, "Undo"), 0.25)
+    expect(stock).to_have_text("16")
+
+
 def test_a_double_click_or_a_held_key_makes_one_move(server, page):
     open_round(page, server, deal=2)
-    page.locator("#pile-stock").dblclick()
+    click_twice(page, page.locator("#pile-stock"), 0.1)
     for key in "d", "Enter":
         page.locator("#pile-stock").focus()
         for _ in range(4):
             page.keyboard.down(key)
         page.keyboard.up(key)
     expect(page.locator("#pile-stock")).to_have_text("13")
-    button(page, "Undo").dblclick()
+    click_twice(page, button(page, "Undo"), 0.1)
     expect(page.locator("#pile-stock")).to_have_text("14")
 
 
@@ -135,7 +152,7 @@ def test_the_verdict_of_a_watched_solution_stays(server, page):
 def test_a_game_that_is_chosen_early_is_dealt_at_the_first_press(server, page):
     held = hold(page, "**/v1/position")
     page.goto(f"{server.url}/?deal=2")
-    page.get_by_role("combobox", name="Game").select_option(label="Black Hole")
+    choose_game(page, "Black Hole")
     wait_for(page, lambda: held)
     page.unroute("**/v1/position")
     expect(page.locator("#round-title")).to_contain_text("Deal 2 · Golf")
@@ -154,10 +171,37 @@ def test_a_game_that_is_chosen_early_is_dealt_at_the_first_press(server, page):
 def test_a_links_rules_are_in_sight_and_do_not_pass_to_another_game(server, page, fields, game, title):
     open_round(page, server, deal=2, **fields)
     expect(page.get_by_label("Layout")).to_be_visible()
-    page.get_by_role("combobox", name="Game").select_option(label=game)
-    page.get_by_label("Deal number or code").fill("3")
-    page.keyboard.press("Enter")
+    choose_game(page, game)
+    deal(page, 3)
     expect(page.locator("#round-title")).to_have_text(f"Deal 3 · {title}")
+
+
+def test_a_typed_layout_that_gives_way_can_be_put_back(server, page):
+    open_round(page, server, deal=2)
+    page.get_by_text("More rules").click()
+    page.get_by_label("Layout").fill("6x4")
+    for game in "TriPeaks", "Black Hole":
+        choose_game(page, game)
+        expect(page.locator("#rules-remark")).to_contain_text("Your layout was set aside")
+    button(page, "Put the layout back").click()
+    expect(page.locator("#rules-remark")).to_have_text("This is not Black Hole: the layout below replaces its own.")
+    deal(page, 3)
+    expect(page.locator("#round-title")).to_have_text("Deal 3 · Black Hole · 6 columns of 4")
+
+
+def test_the_example_board_is_of_the_chosen_game(server, page):
+    open_round(page, server, deal=2, layout={"covered_by": [[1, 2], [], []], "stock": 5})
+    page.get_by_text("Paste a board").click()
+    board = page.get_by_label("Board text")
+    expect(board).to_have_attribute("placeholder", re.compile(r"\nSlots:( \w\w){3}$"))
+    for game, cards in ("TriPeaks", 28), ("Black Hole", 51), ("All in a Row", 52), ("Golf · Nothing on a king", 35):
+        choose_game(page, game)
+        board.clear()
+        button(page, "Use the example").click()
+        button(page, "Play this board").click()
+        expect(page.locator("#round-title")).to_have_text(game)
+        expect(page.locator("#table .card")).to_have_count(cards)
+    expect(button(page, "Use the example")).to_be_disabled()
 
 
 def test_a_link_may_spell_its_rules_in_any_way(server, page):
@@ -188,9 +232,8 @@ def test_a_phone_shows_the_table_and_what_changed(server, page, size):
     page.goto(server.url)
     expect_status(page, "graded easy")
     for game in "TriPeaks", "Black Hole", "All in a Row", "Golf · Queen on king":
-        page.get_by_role("combobox", name="Game").select_option(label=game)
-        page.get_by_label("Deal number or code").fill("2")
-        page.keyboard.press("Enter")
+        choose_game(page, game)
+        deal(page, 2)
         expect(page.locator("#round-title")).to_have_text(f"Deal 2 · {game}")
         expect(page.locator("#felt")).to_be_in_viewport(ratio=0.99)
         assert page.evaluate("document.documentElement.scrollWidth") <= size[0]

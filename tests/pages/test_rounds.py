@@ -61,6 +61,23 @@ def test_a_link_gives_the_same_position_in_another_browser(server, page, fields)
     assert (other.url, cards_shown(other)) == (page.url, cards_shown(page))
 
 
+def test_a_link_that_is_refused_leaves_a_round_and_its_address(server, page):
+    page.context.grant_permissions(["clipboard-read", "clipboard-write"])
+    broken = f"{server.url}/#deal=2&moves=KS"
+    page.goto(broken)
+    expect(page.get_by_role("alert")).to_contain_text("The link did not open.")
+    expect_status(page, "A winnable deal")
+    press(page, "d")
+    address = page.url
+    page.goto(broken)
+    expect(page.get_by_role("alert")).to_contain_text("The link did not open.")
+    button(page, "Share link").click()
+    expect_status(page, "is copied")
+    assert page.evaluate("navigator.clipboard.readText()") == page.url == address
+    page.reload()
+    expect(page.locator("#pile-stock")).to_have_text("15")
+
+
 def test_a_reload_and_an_undo_leave_the_history_true(server, page):
     rows = page.locator("#history tbody tr")
     open_round(page, server, board=FORK)

@@ -1,10 +1,13 @@
 // The form for a new job.
 
-import { get, post } from "../api.js";
 import { byId, formFields } from "../dom.js";
+import { connectRuleFields } from "../rule-fields.js";
+import { sendFile, sendRequest } from "./sending.js";
 
 const form = byId("job-form");
 const asNumber = (text) => text && Number(text);
+
+connectRuleFields(form);
 
 /** A part that does not apply is hidden, and disabled so that it is neither checked nor sent. */
 export function showPartsThatApply() {
@@ -12,13 +15,6 @@ export function showPartsThatApply() {
   for (const part of form.querySelectorAll("[data-for]")) {
     part.hidden = part.disabled = !part.dataset.for.split(" ").some((name) => chosen.includes(name));
   }
-}
-
-function upload(file, options) {
-  const body = new FormData();
-  body.append("file", file);
-  const query = new URLSearchParams(Object.entries(options).filter(([, value]) => value !== undefined));
-  return get(`/v1/jobs?${query}`, { method: "POST", body });
 }
 
 export async function submitJob() {
@@ -42,12 +38,14 @@ export async function submitJob() {
     verify: verify && verify / 100,
     max_states: asNumber(rest.max_states),
   };
-  if (source === "range") return post("/v1/jobs", { range: { first, count: Number(count) }, seed, ...options });
+  if (source === "range") return sendRequest({ range: { first, count: Number(count) }, seed, ...options });
   if (source === "find") {
     const find = { first, count: Number(wanted), difficulty: all("difficulty"), scan_limit: asNumber(scanLimit) };
-    return post("/v1/jobs", { find, seed, ...options });
+    return sendRequest({ find, seed, ...options });
   }
-  const job = await upload(source === "file" ? file : new File([list], "A pasted list"), options).catch((error) => {
+  const upload = source === "file" ? file : new File([list], "A pasted list");
+  const job = await sendFile(upload, options).catch((error) => {
+    if (error.code === "file_changed") form.elements.file.value = "";
     throw Object.assign(error, { field: error.field ?? ([400, 413, 422].includes(error.status) ? source : undefined) });
   });
   form.elements.file.value = "";

@@ -9,7 +9,13 @@ const PAGE_SIZE = 12;
 let cursors = []; // of the pages from the second to this one
 let nextCursor = null;
 
-export const listPath = () => `/v1/jobs?limit=${PAGE_SIZE}${cursors.length ? `&cursor=${cursors.at(-1)}` : ""}`;
+const listPath = () => `/v1/jobs?limit=${PAGE_SIZE}${cursors.length ? `&cursor=${cursors.at(-1)}` : ""}`;
+
+/** A page whose last job has gone gives way to the one before it. `read` gets a path. */
+export async function readPage(read) {
+  const page = await read(listPath());
+  return page.jobs.length === 0 && cursors.pop() ? readPage(read) : page;
+}
 
 export const turnTo = {
   older: () => nextCursor && cursors.at(-1) !== nextCursor && cursors.push(nextCursor),

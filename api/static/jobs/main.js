@@ -2,11 +2,11 @@
 
 import { get } from "../api.js";
 import { bringIntoView, byId, redraw } from "../dom.js";
-import { reporting } from "../errors.js";
+import { clearError, clearErrorIf, reporting } from "../errors.js";
 import { pressButtonsOnce } from "../presses.js";
 import { drawFleet } from "./fleet.js";
 import { showPartsThatApply, submitJob } from "./form.js";
-import { drawList, listPath, turnTo } from "./list.js";
+import { drawList, readPage, turnTo } from "./list.js";
 import { drawJob, hideJob, jobActions } from "./panel.js";
 import { isActive } from "./words.js";
 
@@ -18,20 +18,28 @@ let isNewlyChosen = false;
 
 const chosenId = () => encodeURIComponent(location.hash.slice(1));
 
+/** Whether the refresh that has just worked shows that an error's cause has gone. */
+function isCured({ offline, code }, isBusy) {
+  const hadTrouble = byId("trouble").textContent !== "";
+  return offline || (code === "jobs_unavailable" && hadTrouble) || (code === "too_many_jobs" && !isBusy);
+}
+
 async function draw(signal, quiet) {
   const read = async (path) => {
     const reply = await get(path, { signal, quiet });
     signal.throwIfAborted();
     return reply;
   };
-  const page = await read(listPath());
+  const page = await readPage(read);
   drawList(page, chosenId());
   drawFleet(await read("/v1/status"), byId("worker-details").open ? (await read("/v1/workers")).workers : []);
   const job = chosenId() && (page.jobs.find(({ id }) => id === chosenId()) ?? (await read(`/v1/jobs/${chosenId()}`)));
   if (job) drawJob(job);
   if (job && isNewlyChosen) bringIntoView(byId("job"));
   isNewlyChosen = false;
-  return [job, ...page.jobs].some(isActive);
+  const isBusy = [job, ...page.jobs].some(isActive);
+  clearErrorIf((error) => isCured(error, isBusy));
+  return isBusy;
 }
 
 /** Now, and then again and again, whatever fails. Only the first asks for a key. */
@@ -48,6 +56,7 @@ async function refresh({ quiet = true } = {}) {
     if ([401, 403, 404].includes(error.status)) hideJob();
     if ([401, 403].includes(error.status)) redraw(byId("job-list"));
   }
+  clearErrorIf(({ message }) => message === trouble); // the two lie together, and need not say the same thing
   redraw(byId("trouble"), trouble);
   timer = setTimeout(refresh, wait);
 }
@@ -83,7 +92,12 @@ byId("job-form").onsubmit = once(byId("start"), async () => {
 });
 byId("job-form").onchange = showPartsThatApply;
 byId("worker-details").ontoggle = () => refresh();
-window.addEventListener("hashchange", choose);
+// The link of the job that is chosen already changes no address.
+byId("job-list").addEventListener("click", ({ target }) => target.ariaCurrent && bringIntoView(byId("job")));
+window.addEventListener("hashchange", () => {
+  clearError();
+  choose();
+});
 window.addEventListener("pageshow", showPartsThatApply); // the browser may have filled the form in again
 window.addEventListener("keychange", () => {
   turnTo.newest();

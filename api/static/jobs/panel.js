@@ -4,9 +4,10 @@ import { post, send } from "../api.js";
 import { byId, element, moment, note, number, percent, plural, redraw, table } from "../dom.js";
 import { layoutText, pickRules, rulesName } from "../games.js";
 import { hasKey } from "../key.js";
+import { siteUrl } from "../site.js";
 import { scoreHistogram, throughputChart } from "./charts.js";
 import { drawFigures } from "./figures.js";
-import { duration, isActive, jobName, stateText } from "./words.js";
+import { duration, isActive, jobName, stateText, tooHardText, winRate } from "./words.js";
 
 const MOST_SAMPLES = 600;
 
@@ -39,7 +40,7 @@ function figures({ find, state, progress, summary }) {
     "Deals scanned": find ? number(summary.deals) : null,
     "Deals a second": ifAny(progress.deals_per_second),
     "Time left": state === "running" && progress.eta_seconds !== null ? duration(progress.eta_seconds) : null,
-    Winnable: isRated ? percent(summary.win_rate, 2) : null,
+    Winnable: isRated ? winRate(summary) : null,
     "95% interval": isRated ? summary.win_rate_ci95.map((end) => percent(end, 2)).join("–") : null,
     "Checked twice": ifAny(summary.verified),
     "Solutions that win": summary.replays ? number(summary.replays.won) : null,
@@ -55,15 +56,23 @@ function badRows({ keep, summary: { invalid, first_errors: errors = [] } }) {
   const rest =
     invalid > errors.length &&
     `${plural(invalid - errors.length, "more bad row")}.${keep === "rows" ? " The download has each one's cause." : ""}`;
-  const rows = errors.map(({ index, error }) => [String(index), error]);
-  return [rows.length && table(["Index", "Why it is a bad row"], rows), rest && note(rest)].filter(Boolean);
+  const hasIds = errors.some(({ id }) => id !== undefined);
+  const rows = errors.map(({ index, id = "", error }) => [String(index), ...(hasIds ? [String(id)] : []), error]);
+  const headings = ["Index", ...(hasIds ? ["Id"] : []), "Why it is a bad row"];
+  return [rows.length && table(headings, rows), rest && note(rest)].filter(Boolean);
+}
+
+function notices({ notices: texts }) {
+  if (!texts?.length) return [];
+  const items = texts.map((text) => element("li", {}, text));
+  return [element("figcaption", {}, "Passed over in the file"), element("ul", {}, items)];
 }
 
 /** A list's rows may have rules of their own, so only a range's deals can be opened by name. */
 function exampleLink(job, cards) {
   const deal = job.range && job.summary.examples?.[cards]?.[0];
   const fields = { deal, ...pickRules(job), ...(job.layout && { layout: layoutText(job.layout) }) };
-  return deal ? element("a", { href: `/#${new URLSearchParams(fields)}`, title: deal }, "Play one") : null;
+  return deal ? element("a", { href: siteUrl(`/#${new URLSearchParams(fields)}`), title: deal }, "Play one") : null;
 }
 
 export function drawJob(job) {
@@ -79,9 +88,13 @@ export function drawJob(job) {
   byId("job").hidden = false;
   redraw(byId("job-title"), jobName(job));
   redraw(byId("job-facts"), facts(job));
+  byId("job-layout").hidden = !job.layout;
+  redraw(byId("job-layout-text"), job.layout ? layoutText(job.layout) : "");
   redraw(byId("job-state"), stateText(job));
   Object.assign(byId("job-progress"), { max: progress.total, value: progress.done });
   drawFigures(byId("job-figures"), figures(job));
+  redraw(byId("too-hard"), tooHardText(job));
+  redraw(byId("notices"), notices(job));
   redraw(byId("bad-rows"), badRows(job));
   const ready = `${plural(rows, "row")} can be downloaded${isActive(job) ? " so far" : ""}.`;
   redraw(byId("job-rows"), job.keep === "rows" ? ready : "This job keeps only its summary.");
@@ -95,9 +108,9 @@ export function drawJob(job) {
 
 async function download(format) {
   const name = `caddie-${shown.id}.${format}`;
-  let href = `/v1/jobs/${shown.id}/results?format=${format}`;
+  const path = `/v1/jobs/${shown.id}/results?format=${format}`;
   // A link cannot carry a key, so with one the file passes through memory.
-  if (hasKey()) href = URL.createObjectURL(await (await send(href)).blob());
+  const href = hasKey() ? URL.createObjectURL(await send(path)) : siteUrl(path);
   element("a", { href, download: name }).click();
   if (hasKey()) setTimeout(URL.revokeObjectURL, 60_000, href);
 }

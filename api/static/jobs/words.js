@@ -1,6 +1,6 @@
 // A job, in words.
 
-import { number, plural } from "../dom.js";
+import { number, percent, plural } from "../dom.js";
 
 const either = new Intl.ListFormat("en", { type: "disjunction" });
 
@@ -17,6 +17,25 @@ export function stateText(job) {
   if (!job.scan_limit_reached) return `The job is ${job.state}. ${job.error ?? ""}`;
   const found = `${number(job.progress.done)} of ${number(job.progress.total)}`;
   return `The job is done. It hit its scan limit of ${plural(job.find.scan_limit, "deal")}, and found only ${found}.`;
+}
+
+const solvedDeals = ({ deals, invalid, too_hard: tooHard = 0, unscored = 0 }) => deals - invalid - tooHard - unscored;
+
+/** A rate that leaves some deals out says how many it is of. */
+export function winRate(summary) {
+  const [rate, solved] = [percent(summary.win_rate, 2), solvedDeals(summary)];
+  return solved < summary.deals ? `${rate} of the ${number(solved)} solved` : rate;
+}
+
+/** The hard deals are no fair sample of the rest, so the true rate can lie far outside the interval. */
+export function tooHardText({ find, summary }) {
+  const { too_hard: tooHard, solvable } = summary;
+  if (!tooHard) return "";
+  const all = solvedDeals(summary) + tooHard;
+  const fact = `${number(tooHard)} of ${plural(all, "deal")} ${tooHard === 1 ? "was" : "were"} too hard to solve.`;
+  const [least, most] = [solvable, solvable + tooHard].map((wins) => percent(wins / all, 2));
+  const doubt = find ? "" : ` So anything from ${least} to ${most} of them may be winnable.`;
+  return `${fact}${doubt} To solve more, raise the states under “Checks and limits”.`;
 }
 
 export function duration(seconds) {

@@ -1,10 +1,13 @@
 // Hints, peeks and reviews, in words. Each gives `{badges, panel, mark}`, and changes nothing.
 
-import { post } from "../api.js";
+import { PATIENCE_MS, post } from "../api.js";
 import { element, note, percent, plural } from "../dom.js";
 import { moveName, withSigns } from "./cards.js";
 import { placeOf } from "./round.js";
 import { hasStock } from "./words.js";
+
+// A peek or a review is many searches, and in a large layout each can take seconds.
+const patience = 4 * PATIENCE_MS;
 
 const item = (headline, detail) =>
   element("li", {}, element("strong", {}, headline), element("span", { class: "detail" }, detail));
@@ -40,7 +43,7 @@ export async function hint(round, signal) {
 }
 
 export async function peek(round, signal) {
-  const { options } = await post("/v1/hint", { ...round.request, peek: true }, { signal });
+  const { options } = await post("/v1/hint", { ...round.request, peek: true }, { signal, patience });
   const text = (option) => (option.solvable ? "wins" : `${option.cards_left} left`);
   const footnote = "The best result after each move, knowing every card.";
   return { ...ranked("Peek", options, text, (option) => outcome(round, option), footnote), mark: "peeked" };
@@ -49,7 +52,7 @@ export async function peek(round, signal) {
 /** What to show at the move that lost the win. */
 async function turningPoint(round, index, signal) {
   const [made, moves] = [round.moves[index], round.moves.slice(0, index)];
-  const { options } = await post("/v1/hint", { ...round.request, moves, peek: true }, { signal });
+  const { options } = await post("/v1/hint", { ...round.request, moves, peek: true }, { signal, patience });
   const winners = options.filter((option) => option.solvable);
   const items = [
     item(`${moveName(made)}: your move`, "It lost the win."),
@@ -73,7 +76,7 @@ function reviewHeadline(round, { steps, losing_move: losing, undo }) {
 
 /** `goBack` gets the moves to take back, and the advice to show there. */
 export async function review(round, signal, goBack) {
-  const found = await post("/v1/review", { ...round.request, fair: true }, { signal });
+  const found = await post("/v1/review", { ...round.request, fair: true }, { signal, patience });
   const remarks = found.steps.flatMap((step, index) => {
     if (step.verdict === "fine") return [];
     const detail =
@@ -82,7 +85,7 @@ export async function review(round, signal, goBack) {
         : "Bad luck: a sound move on what you could see.";
     return [item(`${index + 1}. ${moveName(step.move)}`, detail)];
   });
-  const there = found.undo && (await turningPoint(round, found.losing_move, signal));
+  const there = found.undo && round.allows("undo") && (await turningPoint(round, found.losing_move, signal));
   const back = there ? [element("button", { onclick: () => goBack(found.undo, there) }, "Go back to that move")] : [];
   const panel = [
     element("h2", {}, "Review"),

@@ -1,12 +1,10 @@
-// New rounds: from the server, or shuffled here when it cannot be reached.
+// New rounds from the server.
 
 import { post } from "../api.js";
-import { DEFAULT_GAME, GAMES, layoutOf, pickRules } from "../games.js";
-import { JOKER, RANKS, SUITS } from "./cards.js";
+import { DEFAULT_GAME, GAMES, pickRules } from "../games.js";
 import { Round } from "./round.js";
 
 const SEARCH_MS = 20_000;
-const USUAL_RULES = { rules: DEFAULT_GAME, draw_rule: "any-time", opening: "turned" };
 
 /** A code says which layout it is for, so nobody need choose that too. */
 function withLayoutOfCode(request) {
@@ -47,20 +45,4 @@ export async function dealWinnable(difficulty, rules, signal) {
   }
   const message = `No ${difficulty ?? "winnable"} deal of this game turned up. Choose another grade, or deal by number.`;
   throw Object.assign(new Error(message), { field: "difficulty" });
-}
-
-export function dealHere(rules = USUAL_RULES) {
-  const { columns, rows, covered_by: coveredBy, decks = 1, jokers = 0, stock } = layoutOf(rules);
-  const deck = [...RANKS].flatMap((rank) => [...SUITS].map((suit) => rank + suit));
-  const pack = [...Array(decks).fill(deck).flat(), ...Array(jokers).fill(JOKER)];
-  const isTurned = rules.opening === "turned";
-  const ace =
-    isTurned && !rules.layout && GAMES.rules[rules.rules].opensOnAceOfSpades && pack.splice(pack.indexOf("AS"), 1);
-  const take = (count) =>
-    Array.from({ length: count }, () => pack.splice(Math.floor(Math.random() * pack.length), 1)[0]);
-  const cards = coveredBy
-    ? { slots: take(coveredBy.length) }
-    : { columns: Array.from({ length: columns }, () => take(rows)) };
-  const waste = ace || take(Number(isTurned));
-  return new Round({ start: { ...cards, waste, stock: take(stock ?? pack.length) }, rules });
 }

@@ -3,7 +3,7 @@
 import { byId, element, moment, note, table } from "../dom.js";
 import { DEFAULT_GAME, GAMES, rulesName } from "../games.js";
 import { linkTo, requestFromLink } from "./links.js";
-import { dropRound, isUnfinished, keptRounds, recordResult, results } from "./store.js";
+import { isUnfinished, keepRound, keptRounds, recordResult, results } from "./store.js";
 
 const MARKS = {
   peeked: "peeked",
@@ -33,7 +33,7 @@ function dealCell({ deal, code }, link) {
   return element(
     "div",
     {},
-    element("a", { href: `/${link}` }, name),
+    element("a", { href: link }, name),
     detail(rulesName(rulesOfLink(link))),
     code ? element("code", { class: "detail" }, code) : null,
   );
@@ -48,8 +48,9 @@ function scoreCell({ id, cardsLeft, firstCardsLeft, gaveUp, marks }) {
 }
 
 function giveUp(round, current) {
+  round.giveUp();
   recordResult(round);
-  dropRound(round);
+  keepRound(round);
   drawHistory(current);
 }
 

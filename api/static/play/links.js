@@ -1,6 +1,7 @@
 // A round as a link. It lives after the #, so the server's logs never hold it.
 
 import { layoutText } from "../games.js";
+import { siteUrl } from "../site.js";
 import { placeOf } from "./round.js";
 
 const moveWord = (move) => (move.action === "draw" ? `draw:${move.card}` : `${move.card}@${placeOf(move)}`);
@@ -12,6 +13,8 @@ export function linkTo(round, moves = round.moves) {
   if (moves.length) fields.moves = moves.map(moveWord).join(",");
   return `#${new URLSearchParams(fields).toString().replace(/%(2C|3A|40)/g, decodeURIComponent)}`;
 }
+
+export const addressOf = (round) => siteUrl(`/${linkTo(round)}`);
 
 export function requestFromLink(link) {
   const fields = Object.fromEntries(new URLSearchParams(link.slice(1)));

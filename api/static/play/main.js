@@ -5,9 +5,12 @@ import { reporting } from "../errors.js";
 import { rulesName } from "../games.js";
 import { hasKey } from "../key.js";
 import { pressButtonsOnce } from "../presses.js";
+import { siteUrl } from "../site.js";
+import { advise, offerReview, watch } from "./helping.js";
 import { drawHistory } from "./history.js";
-import { advise, choose, round, say, undo, watch } from "./session.js";
-import { catchUp, followAddress, startFrom, startWinnable } from "./starting.js";
+import { addressOf } from "./links.js";
+import { choose, round, roundEvents, say, showAddress, undo } from "./session.js";
+import { catchUp, followAddress, isAddressUnopened, startFrom, startWinnable } from "./starting.js";
 import { placesByKey } from "./table.js";
 import { fullRules } from "./words.js";
 
@@ -15,9 +18,10 @@ const DIGITS = [..."1234567890"];
 
 async function share() {
   try {
-    await navigator.clipboard.writeText(location.href);
+    await navigator.clipboard.writeText(addressOf(round));
     say("The link to this position is copied.");
   } catch {
+    showAddress();
     say("The address bar holds the link to this position.");
   }
 }
@@ -67,21 +71,21 @@ for (const [id, action] of Object.entries(buttons)) byId(id).onclick = reporting
 for (const id of ["deal-form", "board-form"]) byId(id).onsubmit = reporting(() => startFrom(byId(id)));
 byId("winnable-form").onsubmit = reporting(() => startWinnable(byId("winnable-form").querySelector("button")));
 document.addEventListener("keydown", onKey);
+roundEvents.addEventListener("ended", offerReview);
 pressButtonsOnce();
 
 const showConnection = () => (byId("offline").hidden = navigator.onLine);
 for (const name of ["online", "offline"]) window.addEventListener(name, showConnection);
 window.addEventListener("popstate", reporting(followAddress));
-window.addEventListener(
-  "keychange",
-  reporting(() => !round && hasKey() && followAddress()),
-);
+const retryAddress = () => isAddressUnopened() && reporting(followAddress)();
+window.addEventListener("keychange", () => hasKey() && retryAddress());
+window.addEventListener("online", retryAddress);
 window.addEventListener("pageshow", (event) => event.persisted && catchUp());
 window.addEventListener("storage", () => {
   catchUp();
   drawHistory(round);
 });
-navigator.serviceWorker?.register("/offline.js").catch(() => {}); // without it, only a reload needs the server
+navigator.serviceWorker?.register(siteUrl("/offline.js")).catch(() => {}); // without it, only a reload needs the server
 
 showConnection();
 drawHistory(null);

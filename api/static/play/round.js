@@ -2,15 +2,48 @@
 
 import { GAMES, layoutOf } from "../games.js";
 import { JOKER, RANKS, UNSEEN } from "./cards.js";
+import { STATES, stateOf } from "./states.js";
 
 /** A column or a slot. A draw's is undefined. */
 export const placeOf = (move) => move.column ?? move.slot;
 
 export class Round {
   /** `start` is a position, and `rules` the rule fields. `deal` is its number, and `code` its code, if it has them.
-   * `marks` say what helped the player (history.js). All of it is stored as JSON. */
-  constructor({ id = Date.now(), deal = null, code = null, start, moves = [], rules, marks = [], hasEnded = false }) {
-    Object.assign(this, { id, deal, code, start, moves, rules, marks, hasEnded });
+   * `marks` say what helped the player (history.js), and `solutionMoves` how many of the last moves were a watched
+   * solution's. All of it is stored as JSON, so a new field needs a default. */
+  constructor({ id = Date.now(), deal = null, code = null, start, rules, ...progress }) {
+    const { moves = [], marks = [], solutionMoves = 0, gaveUp = false } = progress;
+    Object.assign(this, { id, deal, code, start, moves, rules, marks, solutionMoves, gaveUp });
+  }
+
+  /** A name in states.js. */
+  get state() {
+    return stateOf(this);
+  }
+
+  get isOpen() {
+    return STATES[this.state].isOpen;
+  }
+
+  allows(action) {
+    const lacksAMove = ["undo", "review"].includes(action) && this.moves.length === 0;
+    return STATES[this.state].allows.includes(action) && !lacksAMove;
+  }
+
+  /** A player who moves on from a solution makes its moves their own. */
+  make(move, bySolution) {
+    this.moves.push(move);
+    this.solutionMoves = bySolution ? this.solutionMoves + 1 : 0;
+  }
+
+  takeBack(count) {
+    this.moves.splice(-count);
+    this.solutionMoves = Math.max(this.solutionMoves - count, 0);
+    this.mark("undo");
+  }
+
+  giveUp() {
+    this.gaveUp = true;
   }
 
   get game() {
@@ -80,10 +113,6 @@ export class Round {
       .map(({ place, card }) => ({ action: "play", [this.layout.columns ? "column" : "slot"]: place, card }));
     const mustPlay = plays.length > 0 && this.rules.draw_rule === "when-stuck";
     return stock.length && this.cardsLeft && !mustPlay ? [...plays, { action: "draw", card: stock[0] }] : plays;
-  }
-
-  get isOver() {
-    return this.legalMoves.length === 0 && !this.lacksACard;
   }
 
   /** The request for a question about the whole round. */

@@ -2,8 +2,11 @@
 
 import { byId, formFields } from "../dom.js";
 import { DEFAULT_GAME, GAMES, layoutText } from "../games.js";
+import { connectRuleFields } from "../rule-fields.js";
+import { showExample } from "./example.js";
 
 const form = byId("rules-form");
+const drawRuleFields = connectRuleFields(form);
 let isChoosing = false;
 
 /** Where the bands were not fitted, some may hold no deal at all. */
@@ -13,6 +16,11 @@ function offerGrades() {
   const isGraded = GAMES.rules[rules].isGraded && !layout;
   if (grades.disabled === isGraded) grades.value = isGraded ? grades.options[0].value : "";
   grades.disabled = !isGraded;
+}
+
+function followRules() {
+  offerGrades();
+  showExample(formFields(form));
 }
 
 /** A default is left out, so that a board may name its own. */
@@ -30,14 +38,13 @@ export function showRules({ rules, draw_rule: drawRule, opening, layout }) {
   form.elements.layout.value = layout ? layoutText(layout) : "";
   // They will shape the next round, so they must be in sight.
   if (layout || form.elements.opening.value || drawRule !== "any-time") form.querySelector("details").open = true;
-  offerGrades();
+  drawRuleFields();
+  followRules();
 }
 
 form.onsubmit = (event) => event.preventDefault();
-form.oninput = ({ target }) => {
+form.oninput = () => {
   isChoosing = true;
-  if (target.name === "rules" && !GAMES.rules[target.value].isGolf) {
-    form.elements.layout.value = form.elements.opening.value = ""; // who chooses TriPeaks means its own
-  }
-  offerGrades();
+  followRules();
 };
+followRules();

@@ -1,18 +1,24 @@
 // Which round is on the table: the one in the address, the one last played, or a new one from the forms.
 
 import { bringIntoView, byId, formFields } from "../dom.js";
-import { request } from "./asking.js";
-import { dealAsked, dealHere, dealWinnable } from "./dealing.js";
+import { perform } from "./activity.js";
+import { dealAsked, dealWinnable } from "./dealing.js";
 import { linkTo, requestFromLink } from "./links.js";
 import { showRules, takeRules } from "./rules-form.js";
 import { begin, round, say } from "./session.js";
+import { dealHere } from "./shuffling.js";
 import { keptRounds, markIfSeen } from "./store.js";
 
-const keptAt = (link) => keptRounds().find((each) => linkTo(each) === link);
+const NO_ROUND = "Choose a deal under New round.";
+const REFUSALS = [400, 413, 422];
 
-function put(next, news = "Your move.") {
+const resumable = () => keptRounds().filter((each) => each.state !== "givenUp");
+
+const keptAt = (link) => resumable().find((each) => linkTo(each) === link);
+
+function put(next, news = "Your move.", options = {}) {
   showRules(next.rules);
-  begin(next, news);
+  begin(next, news, options);
 }
 
 function putNew(dealt, news) {
@@ -29,36 +35,49 @@ function putAsked(dealt, news) {
 }
 
 export const startFrom = (form) =>
-  request(
+  perform(
     form.querySelector("button"),
     (signal) => dealAsked({ ...formFields(form), ...takeRules() }, signal),
     putAsked,
   );
 
 export async function startWinnable(button) {
-  const { difficulty } = formFields(byId("winnable-form"));
+  const [{ difficulty }, rules] = [formFields(byId("winnable-form")), takeRules()];
   const news = `A winnable deal${difficulty ? `, graded ${difficulty}` : ""}. Your move.`;
   if (!round) say("Looking for a winnable deal…");
-  await request(
+  await perform(
     button,
-    (signal) => dealWinnable(difficulty, takeRules(), signal),
+    (signal) => dealWinnable(difficulty, rules, signal),
     (dealt) => putAsked(dealt, news),
   ).catch((error) => {
-    if (!round) say("Choose a deal under New round.");
+    if (!round) say(NO_ROUND);
     if (!error.offline) throw error;
-    putAsked(dealHere(round?.rules), "The server cannot be reached, so this is a random deal. It may not be winnable.");
+    putAsked(dealHere(rules), "The server cannot be reached, so this is a random deal. It may not be winnable.");
   });
+}
+
+/** A link that the server refused leaves the address. Any other stays there, so that it can be tried again. */
+async function doWithoutLink(error) {
+  const [isRefused, last] = [REFUSALS.includes(error.status), round ?? resumable()[0]];
+  if (last) put(last, "The link did not open, so this is your last round.", { keepsAddress: !isRefused });
+  else if (isRefused) await startWinnable(null);
+  else say(NO_ROUND);
+  throw Object.assign(error, { message: `The link did not open. ${error.message}` });
 }
 
 /** A step of the browser's history names its round, which may have gone on since. A link gives just its position. */
 export async function followAddress() {
-  const [kept, linked] = [keptRounds(), requestFromLink(location.hash || location.search)];
-  const known = kept.find(({ id }) => id === history.state?.round) ?? (linked ? keptAt(location.hash) : kept[0]);
+  const linked = requestFromLink(location.hash || location.search);
+  const named = keptRounds().find(({ id }) => id === history.state?.round);
+  const known = named ?? (linked ? keptAt(location.hash) : resumable()[0]);
   if (known) put(known);
-  else if (linked) await request(null, (signal) => dealAsked(linked, signal), putNew);
+  else if (linked) await perform(null, (signal) => dealAsked(linked, signal), putNew).catch(doWithoutLink);
   else await startWinnable(null);
   bringIntoView(byId("felt"));
 }
+
+/** Whether the address has yet to give a round, as when it lacked a key or the server. */
+export const isAddressUnopened = () => !round || history.state?.round !== round.id;
 
 /** After a move in another tab. */
 export function catchUp() {

@@ -25,7 +25,7 @@ function write(name, list) {
 
 const hasPeeked = ({ marks }) => ["peeked", "watched", "review"].some((mark) => marks.includes(mark));
 
-export const isUnfinished = (round) => !round.hasEnded && round.moves.length > 0;
+export const isUnfinished = (round) => round.moves.length > 0 && round.isOpen;
 
 /** The one last played comes first. */
 export const keptRounds = () => read(ROUNDS).map((fields) => new Round(fields));
@@ -39,27 +39,32 @@ export function keepRound(round) {
   );
 }
 
-export const dropRound = (round) =>
-  write(
-    ROUNDS,
-    keptRounds().filter(({ id }) => id !== round.id),
-  );
-
 /** Those of the first release have `peeked` in place of `marks`. */
 export const results = () => read(RESULTS).map((result) => ({ marks: result.peeked ? ["peeked"] : [], ...result }));
 
-/** A round has one result. Finishing it again counts only if that does better, and the first score is then kept too. */
-export function recordResult(round) {
-  const { id, deal, code, cardsLeft, marks } = round;
-  const earlier = results().find((result) => result.id === id);
-  if (earlier?.cardsLeft <= cardsLeft) return;
-  const result = {
-    ...{ id, deal, code, cardsLeft, marks, link: linkTo(round, []), gaveUp: !round.isOver },
-    peeked: hasPeeked(round),
-    firstCardsLeft: earlier?.firstCardsLeft ?? earlier?.cardsLeft,
-  };
-  write(RESULTS, [result, ...results().filter((each) => each.id !== id)].slice(0, MOST_RESULTS));
+const isBetter = (result, earlier) => result.cardsLeft < earlier.cardsLeft;
+
+function resultOf(round) {
+  const { id, deal, code, cardsLeft, marks, gaveUp } = round;
+  const [link, peeked, bySolution] = [linkTo(round, []), hasPeeked(round), round.state === "watched"];
+  return { id, deal, code, cardsLeft, marks, link, gaveUp, peeked, bySolution };
 }
+
+/** A round has one result. Finishing it again counts only if that does better, and the first score is then kept too.
+ * A watched solution's result stands only while the player has none. */
+export function recordResult(round) {
+  const result = resultOf(round);
+  const earlier = results().find(({ id, bySolution }) => id === round.id && !bySolution);
+  if (earlier && (result.bySolution || !isBetter(result, earlier))) return;
+  result.firstCardsLeft = earlier?.firstCardsLeft ?? earlier?.cardsLeft;
+  write(RESULTS, [result, ...results().filter(({ id }) => id !== round.id)].slice(0, MOST_RESULTS));
+}
+
+export const withdrawWatchedResult = (round) =>
+  write(
+    RESULTS,
+    results().filter(({ id, bySolution }) => id !== round.id || !bySolution),
+  );
 
 /** Marks a new round with what its player already knows of these cards. */
 export function markIfSeen(round) {

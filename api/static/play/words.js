@@ -64,7 +64,6 @@ function misfit(round, card, top) {
 /** Why the card at `place` cannot be played, or with no place, why there is no draw. */
 export function refusal(round, place, isCovered) {
   const { piles, waste, stock } = round.position;
-  if (round.lacksACard) return "This board does not say which card has turned up, so play cannot go on.";
   if (place === undefined) {
     if (!stock.length) return hasStock(round) ? "The stock is empty." : drawing(round);
     if (stock[0] === UNSEEN) return "This board does not say which card comes next, so it cannot be drawn.";
@@ -75,7 +74,14 @@ export function refusal(round, place, isCovered) {
   return waste.length ? misfit(round, piles[place].at(-1), waste.at(-1)) : "The first move is a draw.";
 }
 
-export function ending(round) {
-  if (round.cardsLeft) return `No move is left. Your score is ${round.cardsLeft}: the cards still on the table.`;
-  return hasStock(round) ? `You won, with ${plural(round.position.stock.length, "card")} to spare!` : "You won!";
-}
+const STANDINGS = {
+  needsCard: () => "This board does not say which card has turned up, so play cannot go on.",
+  won: (round) =>
+    hasStock(round) ? `You won, with ${plural(round.position.stock.length, "card")} to spare!` : "You won!",
+  lost: (round) => `No move is left. Your score is ${round.cardsLeft}: the cards still on the table.`,
+  watched: () => "That was the solution. Undo takes all of it back.",
+  givenUp: () => "You gave this round up. To start it afresh, open it under Your rounds.",
+};
+
+/** Why no move can be made, or undefined if one can. */
+export const standing = (round) => STANDINGS[round.state]?.(round);
