@@ -20,7 +20,8 @@ FIELDS = {
     "Layout.columns": "How many columns there are.",
     "Layout.stock": "Cards dealt to the stock, if not all the rest.",
     "GivenLayout.columns": "How many columns there are.",
-    "slots": 'null for a card that is gone, and "??" for one that is face down.',
+    "slots": "In the order of dealing, which in TriPeaks is row by row from the left tip. "
+    'null is a card that is gone, and "??" one that is face down.',
     "waste": "The pile, with its top card last.",
     "stock": "The cards with the next one first, or how many lie face down.",
     "action": "A play from the table, or a draw from the stock.",
@@ -105,6 +106,7 @@ FIELDS = {
     "invalid": "Rows that could not be read.",
     "first_errors": "The first ten of those.",
     "BadRow.index": "Its place in the list, from 0.",
+    "BadRow.id": "The row's own, if it has one.",
     "too_hard": "Deals that outgrew their limit on states, work or memory, and so have no verdict.",
     "unscored": "Rows with unseen cards, which have only a hint or a replay.",
     "replays": "Rows with a solution, by whether it is `won`, `not_won` or `illegal`.",

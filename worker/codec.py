@@ -7,7 +7,7 @@ import struct
 import zlib
 from collections.abc import Sequence
 
-from caddie.solver.batch.examples import Examples
+from caddie.solver.batch.examples import Example, Examples
 from caddie.solver.batch.lines import pack_json_line
 from caddie.solver.batch.plans import Plan
 from caddie.solver.batch.results import spelled_out
@@ -33,15 +33,19 @@ def unpack_rows(packs: bytes) -> list[RawRow]:
     return [RawRow(*row) for line in gzip.decompress(packs).splitlines() for row in json.loads(line)]
 
 
-def encode_examples(plan: Plan, examples: Examples) -> dict[str, list[tuple[int, str]]]:
-    """Each gets its name now, so that reading a job deals no cards."""
+def encode_examples(plan: Plan, examples: Examples, format: int) -> dict[str, list[list[object]]]:
+    """Each gets its name now, so that reading a job deals no cards. Before format 3 there is no place for an id."""
     return {
-        str(cards): [(index, name or plan.name_of(index)) for index, name in deals] for cards, deals in examples.items()
+        str(cards): [
+            [index, name or plan.name_of(index), *([id_json] if id_json and format >= 3 else [])]
+            for index, name, id_json in deals
+        ]
+        for cards, deals in examples.items()
     }
 
 
 def decode_examples(stored: str | bytes | None) -> Examples:
-    return {int(cards): list(map(tuple, deals)) for cards, deals in json.loads(stored or "{}").items()}
+    return {int(cards): [Example(*each) for each in deals] for cards, deals in json.loads(stored or "{}").items()}
 
 
 def pack_results(plan: Plan, shard: Shard, start: int, format: int) -> bytes:

@@ -156,7 +156,7 @@ class Ledger:
         metrics[f"shards:{SHARD_SECONDS_BUCKETS[bisect_left(SHARD_SECONDS_BUCKETS, seconds)]}"] = 1
         metrics["shard_microseconds"] = round(seconds * 1e6)
         totals = {"deals": work.count, "rows": shard.rows, "tally": shard.tally, "metrics": metrics}
-        examples = encode_examples(work.plan, newcomers(shard.examples, work.examples))
+        examples = encode_examples(work.plan, newcomers(shard.examples, work.examples), work.format)
         totals |= {"examples": examples, "most_examples": MOST_EXAMPLES}
         packed = pack_results(work.plan, shard, work.start, work.format)
         outbox = self._run("commit", packed, **vars(claim), **totals, worker=worker, seconds=seconds)

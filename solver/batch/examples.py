@@ -1,33 +1,53 @@
 """The first deals of a batch to leave each number of cards, and its first bad rows."""
 
+import json
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from .tally import INVALID, LEAST_NON_SCORE
+from ..files.rows import ParsedRow
+from .tally import INVALID, LEAST_NON_SCORE, BadRow
 
 MOST_EXAMPLES = 10
 
-# By cards left, each deal's index and name, in order. A numbered deal has None until it is known to be wanted.
-# Under INVALID are the bad rows, with their errors for names.
-Examples = dict[int, list[tuple[int, str | None]]]
+
+class Example(NamedTuple):
+    place: int  # in the batch, from 0
+    name: str | None  # A numbered deal has None until it is known to be wanted, and a bad row has its error.
+    id_json: str | None = None  # A bad row's id is kept as JSON text, since Lua would round a long number.
+
+
+# By cards left, in order. Under INVALID are the bad rows.
+Examples = dict[int, list[Example]]
 
 
 def first_at_each_score(start: int, scores: NDArray[np.int8], names: Sequence[str] = ()) -> Examples:
     cards_left = np.maximum(scores, 0)
     return {
-        cards: [(start + at, names[at] if names else None) for at in places[:MOST_EXAMPLES].tolist()]
+        cards: [Example(start + at, names[at] if names else None) for at in places[:MOST_EXAMPLES].tolist()]
         for cards in np.unique(cards_left).tolist()
         if cards < LEAST_NON_SCORE
         for places in np.nonzero(cards_left == cards)
     }
 
 
-def first_errors(start: int, errors: Sequence[str | None]) -> Examples:
-    bad = [(index, error) for index, error in enumerate(errors, start) if error][:MOST_EXAMPLES]
+def first_errors(start: int, rows: Sequence[ParsedRow]) -> Examples:
+    bad = [(index, row.error, row.id) for index, row in enumerate(rows, start) if row.error][:MOST_EXAMPLES]
     # Redis reads these as JSON, and refuses half a surrogate pair.
-    return {INVALID: [(index, error.encode(errors="replace").decode()) for index, error in bad]} if bad else {}
+    found = [
+        Example(index, error.encode(errors="replace").decode(), None if row_id is None else json.dumps(row_id))
+        for index, error, row_id in bad
+    ]
+    return {INVALID: found} if found else {}
+
+
+def bad_row(example: Example) -> BadRow:
+    row: BadRow = {"index": example.place, "error": example.name or ""}
+    if example.id_json:
+        row["id"] = json.loads(example.id_json)
+    return row
 
 
 def merged(one: Examples, other: Examples) -> Examples:

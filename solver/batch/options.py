@@ -21,6 +21,7 @@ class Extra(NamedTuple):
     cost: float  # roughly, in the row's own plain scores
     stored_bytes: int  # for a deal of Golf
     stored_format: int  # the first format of jobs that has it
+    only_for_lists: bool = False
 
 
 EXTRAS = {
@@ -32,7 +33,7 @@ EXTRAS = {
     "position": Extra(("position",), cost=1, stored_bytes=110, stored_format=1),
     "hint": Extra(("best_move", "win_chance", "hint_exact"), cost=0, stored_bytes=12, stored_format=2),
     "rules": Extra(("rules", "draw_rule", "opening"), cost=0, stored_bytes=3, stored_format=2),
-    "replay": Extra(("legal", "won", "first_illegal"), cost=4, stored_bytes=30, stored_format=2),
+    "replay": Extra(("legal", "won", "first_illegal"), cost=4, stored_bytes=30, stored_format=2, only_for_lists=True),
 }
 
 

@@ -16,7 +16,7 @@ from ..game.catalogue import CUSTOM_GAME
 from ..game.layouts import GOLF
 from ..game.rules import DEFAULT_RULES, RULE_FIELDS, Rules, RulesJson, override_rules
 from ..questions.rating import BANDS
-from .examples import Examples
+from .examples import Examples, bad_row
 from .options import EXTRAS, PLAN_OPTIONS, Count, SomeOf
 from .tally import INVALID, Summary, summarise
 
@@ -110,11 +110,11 @@ class Plan:
         summary = summarise(tally, self.objective, counts_too_hard=self.rules.table != GOLF)
         if examples is not None and self.objective.tells_cards_left:
             summary["examples"] = {
-                str(cards): [name or self.name_of(index) for index, name in examples[cards]]
+                str(cards): [name or self.name_of(index) for index, name, _ in examples[cards]]
                 for cards in sorted(examples.keys() - {INVALID})
             }
         if examples and INVALID in examples:
-            summary["first_errors"] = [{"index": index, "error": error or ""} for index, error in examples[INVALID]]
+            summary["first_errors"] = [bad_row(each) for each in examples[INVALID]]
         if self.kind == "find":
             summary["describes"] = "scanned"
         return summary
@@ -146,7 +146,7 @@ def read_plan(request: Mapping[str, Any], key: bytes | None = None) -> Plan:
         if key:
             raise InputError("invalid_option", "It goes with range or find. A list names its own deals.", "seed")
         return plan
-    if "replay" in plan.include:
+    if any(EXTRAS[name].only_for_lists for name in plan.include):
         raise InputError("invalid_option", "Only the rows of a list have a solution to replay.", "include")
     return _with_range(plan, request["range"], key) if "range" in request else _with_find(plan, request["find"], key)
 

@@ -122,7 +122,7 @@ class _Work:
         shard.columns["id"] += [row.id for row in rows]
         shard.columns["error"] += [row.error for row in rows]
         self._note_examples(start, outcomes, [row.deal or f"index:{index}" for index, row in enumerate(rows, start)])
-        shard.examples = merged(shard.examples, first_errors(start, [row.error for row in rows]))
+        shard.examples = merged(shard.examples, first_errors(start, rows))
 
     def _add_outcomes(self, outcomes: Outcomes) -> None:
         shard = self.shard

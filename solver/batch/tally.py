@@ -23,6 +23,7 @@ _Z_95 = 1.959963984540054
 class BadRow(TypedDict):
     index: int
     error: str
+    id: NotRequired[str | int]
 
 
 class Summary(TypedDict):

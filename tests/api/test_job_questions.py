@@ -83,6 +83,12 @@ def test_shards_stay_short_whatever_a_row_costs(fleet, fields, most):
     assert int(fleet.redis.hget(job_key(job["id"]), "shard_size")) <= most
 
 
+def test_a_bad_row_has_its_id_as_it_was_given(server):
+    ids = ["Mai ü", 0, 2**53 - 1]
+    job = server.run(deals=[*({"id": each, "deal": "x"} for each in ids), "x"], keep="summary")
+    assert [row.get("id") for row in job["summary"]["first_errors"]] == [*ids, None]
+
+
 def test_a_job_names_its_file_and_its_first_bad_rows(server, tmp_path):
     (path := tmp_path / "Mai ü.json").write_text(json.dumps([1, "x\ud800"] * 700))
     with path.open("rb") as file:
