@@ -80,7 +80,8 @@ class GivenPosition(_GivenPiles):
 @with_config(_CLOSED)
 class GivenSlotPosition(_GivenPiles):
     slots: Annotated[list[Card | None], Field(max_length=MOST_SLOTS)]
-    """null for a card that is gone, and "??" for one that is face down."""
+    """In the order of dealing, which in TriPeaks is row by row from the left tip. null is a card that is gone, and "??"
+    one that is face down."""
 
 
 @with_config(_CLOSED)

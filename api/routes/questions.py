@@ -31,6 +31,14 @@ _AS_SEEN = {
     "waste": ["5H"],
     "stock": 3,
 }
+# A line for each row of the table, from the three tips down.
+_TRIPEAKS_SLOTS = """
+    ?? ?? ??
+    ?? ?? ?? ?? ?? ??
+    ?? ?? ?? ?? ?? ?? ?? ?? ??
+    9D 4S KC 6H 8C 7D 2S JH AC TD
+"""
+_TRIPEAKS_AS_SEEN = {"slots": _TRIPEAKS_SLOTS.split(), "waste": ["5H"], "stock": 23}
 _GAMES = {
     "A position": {"position": {**_AS_SEEN, "stock": ["QS", "3C", "TH"]}},
     "Board text": {"board": "Talon: QS 3C TH\nFoundations: 5H\n9D 4S\nKC 6H\n8C 7D\n"},
@@ -86,13 +94,18 @@ def solve() -> Json:
     scope="hint",
     body=HintRequest,
     example={**_PLAYED, "draw_rule": "when-stuck"},
-    more_examples={"A position, as its player sees it": {"position": _AS_SEEN}, "A peek": {"deal": "2", "peek": True}},
+    more_examples={
+        "A position, as its player sees it": {"position": _AS_SEEN},
+        "TriPeaks, as its player sees it": {"position": _TRIPEAKS_AS_SEEN, "rules": "tripeaks"},
+        "A peek": {"deal": "2", "peek": True},
+    },
     reply=replies.HINT,
 )
 def hint() -> Response:
     """Every legal move, best first.
 
     A fair hint depends on visible cards alone. With `peek`, each move has its proven result instead.
+    TriPeaks' `slots` go row by row, from the left: the tips are 0 to 2, and the ten cards that start face up 18 to 27.
     """
     asked = read_request(HintRequest)
     answer: solver.Hint | solver.Peek
