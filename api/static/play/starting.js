@@ -17,8 +17,8 @@ const resumable = () => keptRounds().filter((each) => each.state !== "givenUp");
 const keptAt = (link) => resumable().find((each) => linkTo(each) === link);
 
 function put(next, news = "Your move.", options = {}) {
-  showRules(next.rules);
   begin(next, news, options);
+  showRules(next.rules); // Its example may need this round's layout, which has now been kept.
 }
 
 function putNew(dealt, news) {
