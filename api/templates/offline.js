@@ -2,7 +2,7 @@
 
 // They are relative to this script, as a proxy may mount Caddie under a prefix.
 const PATHS = {{ paths | tojson }}.map((path) => new URL(path, location).pathname);
-const PATIENCE_MS = 8000;
+const PATIENCE_MS = 4000;
 
 const copies = () => caches.open("caddie-play");
 const copyOf = (path) => copies().then((cache) => cache.match(path)).catch(() => undefined);
