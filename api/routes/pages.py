@@ -6,7 +6,7 @@ from pathlib import Path
 import flask_swagger_ui  # type: ignore[import-untyped]
 from flask import Blueprint, Response, current_app, render_template
 
-from caddie.solver.engines.view import EFFORTS
+from caddie.solver.batch.options import EXTRAS, KEEP, PLAN_OPTIONS, Count, Fraction, OneOf, Option, SomeOf
 from caddie.solver.game.catalogue import DRAW_RULES, OPENINGS, RULE_SETS
 from caddie.solver.game.layouts import GOLF
 from caddie.solver.questions.rating import BANDS
@@ -40,6 +40,14 @@ _GAMES = {
     "opening": {name: opening.title for name, opening in OPENINGS.items()},
 }
 
+_FIELD_KINDS = {OneOf: "menu", SomeOf: "choices", Count: "count", Fraction: "percent"}
+
+
+def _field(option: Option) -> tuple[Option, str, bool]:
+    """The option, its kind of field, and whether that is folded away. Any other kind of value is typed as text."""
+    kind = _FIELD_KINDS.get(type(option.values), "text")
+    return option, kind, kind in ("count", "percent") and not option.needs
+
 
 @blueprint.get("/")
 def play() -> str:
@@ -57,7 +65,8 @@ def offline_worker() -> Response:
 
 @blueprint.get("/jobs")
 def jobs() -> str:
-    return render_template("jobs.html", games=_GAMES, bands=BANDS, efforts=EFFORTS)
+    fields = [_field(option) for option in (*PLAN_OPTIONS, KEEP)]
+    return render_template("jobs.html", games=_GAMES, bands=BANDS, fields=fields, extras=EXTRAS)
 
 
 @blueprint.get("/openapi.json")

@@ -52,5 +52,11 @@ export function redraw(target, ...children) {
 export const bringIntoView = (target) =>
   target.scrollIntoView({ block: target.offsetHeight > window.innerHeight ? "start" : "nearest" });
 
+/** A tick box goes by the name of its group. */
+export function labelOf(control) {
+  const label = control.type === "checkbox" ? control.closest(".choices").querySelector("legend") : control.labels[0];
+  return label.firstChild.textContent.trim();
+}
+
 /** Those that are filled in. */
 export const formFields = (form) => Object.fromEntries([...new FormData(form)].filter(([, value]) => value !== ""));

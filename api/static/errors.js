@@ -1,6 +1,6 @@
 // Failures, in the words of the page and not of the API.
 
-import { byId, redraw } from "./dom.js";
+import { byId, labelOf, redraw } from "./dom.js";
 import { GAMES } from "./games.js";
 
 /** A control says in `data-field` which request fields it fills, if its name does not. */
@@ -8,8 +8,6 @@ const controlFor = (field) =>
   [...document.querySelectorAll("[name]:enabled")].find((each) =>
     (each.dataset.field ?? each.name).split(" ").includes(field),
   );
-
-const labelOf = (control) => control.labels[0].firstChild.textContent.trim();
 
 function inPageWords(detail) {
   const asLabel = (whole, field) => (controlFor(field) ? `“${labelOf(controlFor(field))}”` : field);

@@ -38,6 +38,7 @@ def test_a_find_job_has_no_win_rate_and_tells_of_its_limit(server, page):
     start_job(page)
     rows = caddie("find", "--count", 30, "--difficulty", "easy,medium", "--scan-limit", 50, "--format", "ndjson").stdout
     assert downloaded(page, "Download NDJSON") == rows
+    expect(page.get_by_label("Goal")).to_be_hidden()
     expect(page.locator("#job-title")).to_have_text("Find 30 easy or medium deals")
     expect(page.locator("#job-state")).to_contain_text(
         f"limit of 50 deals, and found only {len(rows.splitlines())} of 30"
@@ -70,7 +71,7 @@ def test_a_folded_layout_is_in_sight_and_gives_way_to_the_chosen_game(server, pa
     page.goto(f"{server.url}/jobs")
     page.get_by_label("How many").fill("5")
     page.get_by_text("More rules").click()
-    page.get_by_label("Layout").fill('{"columns": 4, "rows": 3, "jokers": 2, "stock": 9}')
+    page.get_by_label("Layout", exact=True).fill('{"columns": 4, "rows": 3, "jokers": 2, "stock": 9}')
     page.get_by_text("More rules").click()
     expect(page.get_by_text("More rules")).to_contain_text('{"columns": 4')
     start_job(page)
@@ -88,9 +89,8 @@ def test_a_win_rate_tells_of_the_deals_that_were_too_hard(server, page):
     assert 1 < too_hard < 40
     page.goto(f"{server.url}/jobs#{job['id']}")
     expect(page.locator("#job-figures")).to_contain_text(f"{wins / (40 - too_hard):.2%} of the {40 - too_hard} solved")
-    expect(page.locator("#too-hard")).to_contain_text(
-        f"{too_hard} of 40 deals were too hard to solve. So anything from {wins / 40:.2%} to {(wins + too_hard) / 40:.2%}"
-    )
+    expect(page.locator("#too-hard")).to_contain_text(f"{too_hard} of 40 deals were too hard to solve.")
+    expect(page.locator("#too-hard")).to_contain_text(f"from {wins / 40:.2%} to {(wins + too_hard) / 40:.2%}")
 
 
 def test_a_file_that_was_corrected_on_disk_is_asked_for_again(server, page, tmp_path):
@@ -108,6 +108,13 @@ def test_a_file_that_was_corrected_on_disk_is_asked_for_again(server, page, tmp_
     expect(page.get_by_role("alert")).to_be_empty()
     start_job(page)
     expect(page.locator("#bad-rows td:nth-child(2)")).to_have_text(["<b>Tuesday", ""])
+
+
+def test_a_jobs_notices_are_shown_as_text(server, page):
+    job, notices = server.run(deals=[1]), ["The column <b>Notes</b> was passed over.", "So was a second sheet."]
+    page.route("**/v1/jobs?*", lambda route: route.fulfill(json={"jobs": [job | {"notices": notices}]}))
+    page.goto(f"{server.url}/jobs#{job['id']}")
+    expect(page.locator("#notices li")).to_have_text(notices)
 
 
 def test_double_clicks_files_and_bad_rows(fleet, page):

@@ -1,48 +1,28 @@
 // The form for a new job.
 
-import { byId, formFields } from "../dom.js";
+import { byId } from "../dom.js";
 import { connectRuleFields } from "../rule-fields.js";
+import { typedFields } from "./options.js";
 import { sendFile, sendRequest } from "./sending.js";
 
 const form = byId("job-form");
-const asNumber = (text) => text && Number(text);
 
 connectRuleFields(form);
 
 /** A part that does not apply is hidden, and disabled so that it is neither checked nor sent. */
 export function showPartsThatApply() {
-  const chosen = [form.elements.source.value, ...new FormData(form).getAll("include")];
+  const extras = [...form.querySelectorAll("[name=include]:checked")].map(({ value }) => value);
   for (const part of form.querySelectorAll("[data-for]")) {
-    part.hidden = part.disabled = !part.dataset.for.split(" ").some((name) => chosen.includes(name));
+    const { for: sources, needs } = part.dataset;
+    const applies = sources.split(" ").includes(form.elements.source.value) && (!needs || extras.includes(needs));
+    part.hidden = part.disabled = !applies;
   }
 }
 
 export async function submitJob() {
-  const {
-    source,
-    first,
-    count,
-    wanted,
-    scan_limit: scanLimit,
-    file,
-    list,
-    seed,
-    difficulty,
-    verify,
-    ...rest
-  } = formFields(form);
-  const all = (name) => new FormData(form).getAll(name);
-  const options = {
-    ...rest,
-    include: all("include"),
-    verify: verify && verify / 100,
-    max_states: asNumber(rest.max_states),
-  };
-  if (source === "range") return sendRequest({ range: { first, count: Number(count) }, seed, ...options });
-  if (source === "find") {
-    const find = { first, count: Number(wanted), difficulty: all("difficulty"), scan_limit: asNumber(scanLimit) };
-    return sendRequest({ find, seed, ...options });
-  }
+  const { source, first, count, wanted, difficulty, scan_limit, file, list, ...options } = typedFields(form);
+  if (source === "range") return sendRequest({ range: { first, count }, ...options });
+  if (source === "find") return sendRequest({ find: { first, count: wanted, difficulty, scan_limit }, ...options });
   const upload = source === "file" ? file : new File([list], "A pasted list");
   const job = await sendFile(upload, options).catch((error) => {
     if (error.code === "file_changed") form.elements.file.value = "";

@@ -7,6 +7,7 @@ import { hasKey } from "../key.js";
 import { siteUrl } from "../site.js";
 import { scoreHistogram, throughputChart } from "./charts.js";
 import { drawFigures } from "./figures.js";
+import { optionPhrases } from "./options.js";
 import { duration, isActive, jobName, stateText, tooHardText, winRate } from "./words.js";
 
 const MOST_SAMPLES = 600;
@@ -22,7 +23,7 @@ export function hideJob() {
 function facts(job) {
   return [
     rulesName(job),
-    job.goal === "verdict" && "verdicts only",
+    ...optionPhrases(job),
     job.keep === "rows" && job.include.length && `with ${job.include.join(", ")}`,
     `made ${moment(job.created_at)}`,
     job.expires_at && `expires ${moment(job.expires_at)}`,

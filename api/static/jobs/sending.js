@@ -40,7 +40,7 @@ export async function sendFile(file, options) {
   await checkReadable(file);
   const body = new FormData();
   body.append("file", file);
-  const query = new URLSearchParams(Object.entries(options).filter(([, value]) => value !== undefined));
+  const query = new URLSearchParams(options);
   const patience = PATIENCE_MS + file.size / SLOWEST_BYTES_PER_MS;
   return sendOnce((headers) => get(`/v1/jobs?${query}`, { method: "POST", body, headers, patience }));
 }
