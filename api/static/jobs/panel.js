@@ -66,7 +66,7 @@ function badRows({ keep, summary: { invalid, first_errors: errors = [] } }) {
 function notices({ notices: texts }) {
   if (!texts?.length) return [];
   const items = texts.map((text) => element("li", {}, text));
-  return [element("figcaption", {}, "Passed over in the file"), element("ul", {}, items)];
+  return [element("figcaption", {}, "Passed over or assumed in reading the deals"), element("ul", {}, items)];
 }
 
 /** A list's rows may have rules of their own, so only a range's deals can be opened by name. */
