@@ -1,6 +1,6 @@
 """How a game counts points. Lines are counted here, so nothing here may use a kernel."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from dataclasses import dataclass, fields
 from functools import lru_cache
 from itertools import accumulate
@@ -97,7 +97,9 @@ def check_scoring(scoring: Scoring, layout: Layout) -> None:
         "stock_card": abs(scoring.stock_card) * layout.longest_stock,
     }
     if (total := sum(most.values())) > MOST_POINTS:
-        detail = f"It could overflow: a game might win or lose up to {total:,} points, and the limit is {MOST_POINTS:,}."
+        detail = (
+            f"It could overflow: a game might win or lose up to {total:,} points, and the limit is {MOST_POINTS:,}."
+        )
         raise InputError("invalid_scoring", detail, f"scoring.{max(most, key=most.__getitem__)}")
 
 

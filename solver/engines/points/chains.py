@@ -7,14 +7,15 @@ from math import prod
 from ...game.layouts import Layout
 from ..records import frame_of
 
-MOST_CELLS = 1 << 20  # in a table of longest runs, at sixteen bytes each
+MOST_CELLS = 1 << 20  # in a table of tableaux
 
 
 @lru_cache(256)
 def chains_of(layout: Layout) -> tuple[bytes, ...]:
     """Places in a record, each chain from the one that is played last. There are none if the table would be too large.
 
-    Each chain is the longest among the slots that are left, since few and long chains make a small table.
+    Each chain is the longest among the slots that are left, since few and long chains make a small table. The
+    longest comes last, which makes the least room for filling one.
     """
     order = list(TopologicalSorter(dict(enumerate(layout.above))).static_order())
     left, chains = set(order), []
@@ -26,4 +27,4 @@ def chains_of(layout: Layout) -> tuple[bytes, ...]:
         chains.append(max(longest.values(), key=len))
         left.difference_update(chains[-1])
     places, cells = frame_of(layout).places, prod(len(chain) + 1 for chain in chains)
-    return tuple(bytes(places[slot] for slot in chain) for chain in chains) if cells <= MOST_CELLS else ()
+    return tuple(bytes(places[slot] for slot in chain) for chain in reversed(chains)) if cells <= MOST_CELLS else ()

@@ -2,8 +2,8 @@
 
 What a run earns does not depend on what came before it. So the search keeps only the starts of turns (turns.pxi), and
 follows each run from one depth first (search.pxi). It drops a line once a bound shows that it cannot beat the best so
-far: the points that it has, and the most that runs could add (tariff.pxi) if none were longer than the table of
-longest runs allows (longest_runs.pxi).
+far: the points that it has, and the most that runs could add (tariff.pxi) if they were as long as the
+tableau allows (tables.pxi).
 """
 
 from libc.stdlib cimport calloc
@@ -12,7 +12,8 @@ include "common/record.pxi"
 include "common/shape.pxi"
 include "common/meter.pxi"
 include "common/buffer.pxi"
-include "longest_runs.pxi"
+include "tableaux.pxi"
+include "tables.pxi"
 include "tariff.pxi"
 include "turns.pxi"
 include "repeats.pxi"
@@ -41,12 +42,12 @@ cdef class Maximiser:
         if rewards is not self.rewards:
             self.rewards = None
             read_tariff(&self.s.tariff, rewards)
+        if frame is not self.frame or rules is not self.rules:
+            self.rules = None
+            read_shape(&self.s.shape, frame, rules)
         if frame is not self.frame:
             self.frame = None
-            read_chains(&self.s.longest, chains)
-        if frame is not self.frame or rules is not self.rules:
-            read_shape(&self.s.shape, frame, rules)
-            memset(self.s.longest.ranks, 0, sizeof(self.s.longest.ranks))
+            read_chains(&self.s.tableaux, &self.s.shape.cover, chains)
         self.frame, self.rules, self.rewards = frame, rules, rewards
 
     @property
@@ -59,7 +60,7 @@ cdef class Maximiser:
 
         `run` is the length of the run in progress. `score` is the position's best score, if that is known.
         """
-        if self.frame is None or self.rewards is None:
+        if None in (self.frame, self.rules, self.rewards):
             raise ValueError("no game has been set")
         cdef Search* s = self.s
         cdef const uint8_t* ranks = one_record_of(record, s.shape.record_size)
@@ -76,4 +77,4 @@ cdef class Maximiser:
             raise allowance.exceeded("states")
         if s.length < 0:
             return None
-        return (s.best >> 14, SLOTS - (s.best & (POINT - 1)) // CARD, s.best & (CARD - 1)), s.line[:s.length]
+        return (s.best >> POINT_BITS, SLOTS - (s.best & (POINT - 1)) // CARD, s.best & (CARD - 1)), s.line[:s.length]

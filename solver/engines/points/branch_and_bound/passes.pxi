@@ -2,18 +2,21 @@
 #
 # Needs search.pxi.
 
-from libc.stdlib cimport qsort, getenv, atoi
+cdef enum:
+    FIRST_WIDTH = 4
+    SECOND_WIDTH = 32
+    STOCK_SHARES = 4  # A start that has used up the stock is thought to lose one such share of the points to come.
+    TIE_BREAKS = 4096
 
 cdef struct Candidate:
     int64_t promise
     uint32_t start
 
-cdef int W1 = atoi(getenv("W1") or b"12"), W2 = atoi(getenv("W2") or b"0"), LAMBDA = atoi(getenv("LAMBDA") or b"30")
 
 cdef inline int64_t promise_of(const Search* s, const Start* start) noexcept nogil:
     """A guess, which only orders a beam: the bound, less a share of it for each turn that is gone."""
     cdef int64_t bound = bound_of(s, start), to_come = bound - start.tableau.points
-    return (100 * bound * s.deal.stock_size - LAMBDA * to_come * start.turn) * TURNS - start.turn
+    return (STOCK_SHARES * bound * s.deal.stock_size - to_come * start.turn) * TURNS - start.turn
 
 
 cdef void move_best_to_front(Candidate* candidates, size_t count, size_t width) noexcept nogil:
@@ -43,7 +46,7 @@ cdef int play_layer(Search* s, int cards, size_t width) except -1 nogil:
                 &s.meter, &s.promise, (count + 1) * sizeof(Candidate), count * sizeof(Candidate)
             )
             # The start's number parts equals, which quickselect needs.
-            candidates[count] = Candidate(promise_of(s, start) * 4096 + number % 4096, number)
+            candidates[count] = Candidate(promise_of(s, start) * TIE_BREAKS + number % TIE_BREAKS, number)
             count += 1
         number = start.sibling
     move_best_to_front(candidates, count, width)
@@ -55,15 +58,14 @@ cdef int play_layer(Search* s, int cards, size_t width) except -1 nogil:
 
 cdef int search_once(Search* s, int run, size_t width) except -1 nogil:
     """Says whether nothing was left out."""
-    cdef Tableau first = Tableau(s.deal.left, exposed_in(&s.shape, s.deal.left), cell_of(&s.longest, s.deal.left), 0, 0)
+    cdef Tableau first = Tableau(s.deal.left, exposed_in(&s.shape, s.deal.left), cell_of(&s.tableaux, s.deal.left), 0, 0)
     cdef int slot, cards
     cdef bint is_whole = True
     first.points = -s.tariff.run[run] - s.tariff.peaks[peaks_cleared(s, first.left)]
     for slot in range(s.shape.slots):
         first.spare += max(s.card_points[slot], 0)
     forget_starts(&s.meter, &s.starts)
-    s.repeats.bits, s.start, s.steps = 0, NO_START, 0
-    enter_turn(s, 0)
+    s.repeats.bits, s.start, s.turn, s.steps = 0, NO_START, 0, 0
     arrive(s, &first, s.deal.top, run, 0)
     for cards in range(count_slots(first.left), 0, -1):
         is_whole &= play_layer(s, cards, width)
@@ -78,25 +80,31 @@ cdef void prepare(Search* s) noexcept nogil:
         s.takers[rank] = 0
         for turn in range(stock):
             s.takers[rank] |= <uint64_t>(s.shape.takes[s.deal.stock[turn]] >> rank & 1) << turn
-    s.hopes[stock + 1] = NO_MERIT
+    s.hopes[stock + 1][False] = s.hopes[stock + 1][True] = FORBIDDEN
     for turn in range(stock, -1, -1):
-        s.hopes[turn] = max(s.hopes[turn + 1], ending_merit(s, max(s.least_cards, 1), turn))
+        s.hopes[turn][False] = max(s.hopes[turn + 1][False], ending_merit(s, max(s.least_cards, 1), turn))
+        s.hopes[turn][True] = max(s.hopes[turn + 1][True], s.hopes[turn][False])
         if not s.least_cards and turn >= s.earliest_win:
-            s.hopes[turn] = max(s.hopes[turn], ending_merit(s, 0, turn))
+            s.hopes[turn][True] = max(s.hopes[turn][True], ending_merit(s, 0, turn))
+
+
+cdef int fill_tables(Search* s) except -1 nogil:
+    """Each only where it is likely to save more than it costs."""
+    s.runs = s.deadlines = NULL
+    if not s.tableaux.chains:
+        return 0
+    if 3 * s.tariff.best_run > s.tariff.cards:
+        if not s.tariff.has_most_for_runs:
+            find_most_for_runs(&s.tariff)
+        s.runs = find_runs(&s.meter, &s.tableaux, &s.table_of_runs, &s.shape, &s.deal)
+    if not s.least_cards and (s.hopes[0][True] - s.hopes[0][False] >= POINT or s.runs == NULL):
+        s.deadlines = find_deadlines(&s.meter, &s.tableaux, &s.table_of_deadlines, &s.shape, &s.deal)
+    return 0
 
 
 cdef int find_best(Search* s, const uint8_t* record, int run, int score) except -1 nogil:
     read_deal(&s.deal, &s.shape, record)
     s.least_cards, s.earliest_win = max(score, 0), s.deal.stock_size + score
-    s.is_bounded = s.longest.chains and favours_long_runs(&s.tariff, count_slots(s.deal.left))
-    if s.is_bounded:
-        find_longest_runs(&s.meter, &s.longest, &s.shape, &s.deal)
     prepare(s)
-    if W1 < 0:
-        return 0
-    if search_once(s, run, W1):
-        return 0
-    if W2 and search_once(s, run, W2):
-        return 0
-    search_once(s, run, <size_t>-1)
-    return 0
+    fill_tables(s)
+    return search_once(s, run, FIRST_WIDTH) or search_once(s, run, SECOND_WIDTH) or search_once(s, run, <size_t>-1)

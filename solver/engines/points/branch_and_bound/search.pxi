@@ -1,32 +1,34 @@
 # One pass of the search: every start of a turn, fullest tableau first, and from each every run that could still beat
 # the best line so far.
 #
-# Needs longest_runs.pxi, tariff.pxi, turns.pxi and repeats.pxi.
+# Needs tariff.pxi, turns.pxi and repeats.pxi.
 
 from libc.stdint cimport INT64_MIN
-
-cdef extern from *:
-    int leading_zeros "__builtin_clzll"(uint64_t bits) nogil
 
 # A merit orders the endings of lines: by points, then by fewer cards left, then on a win by more stock left.
 ctypedef int64_t Merit
 
 cdef enum:
     CARD = 1 << 7    # of merit
-    POINT = 1 << 14
+    POINT_BITS = 14
+    POINT = 1 << POINT_BITS
     TURNS = LONGEST_STOCK + 1
-    STEP_WORK = 12
+    STEP_WORK = 30
+    BOUND_WORK = 2
     START_WORK = 60
     REPEAT_WORK = 40
     STEPS_BEFORE_REPEATS = 24  # Nearly all runs end sooner, and are cheaper to search than to look up.
 
-cdef Merit NO_MERIT = INT64_MIN // 2
+cdef Merit NO_MERIT = INT64_MIN // 4  # of no line at all
+cdef Merit FORBIDDEN = INT64_MIN // 2  # of an ending that does not count
 
 cdef struct Search:
     Meter meter
     Shape shape
     Tariff tariff
-    LongestRuns longest
+    Tableaux tableaux
+    Buffer table_of_runs
+    Buffer table_of_deadlines
     Starts starts
     Repeats repeats
     Buffer promise  # of the starts that a beam chooses among
@@ -36,18 +38,17 @@ cdef struct Search:
     bint must_clear
     int least_cards  # that any line leaves
     int earliest_win
-    bint is_bounded  # by the longest runs
+    const Runs* runs  # either may be NULL
+    const Deadline* deadlines
     int64_t states_left
     int32_t card_points[SLOTS]
     uint64_t takers[RANKS]  # bit k: the card of turn k + 1 takes that rank
-    Merit hopes[TURNS + 1]  # the most that an ending in that turn or a later one adds to a line's points
+    Merit hopes[TURNS + 1][2]  # the most that an ending in that turn or later adds, by whether it may be a win
 
     # The run that is being followed.
     uint32_t start
     int turn
     int steps
-    int64_t points_to_go_on  # Only a bound of at least this much could beat the best line.
-    int64_t points_to_draw   # the same, from the next turn
     uint8_t run[SLOTS]
 
     Merit best
@@ -63,15 +64,17 @@ cdef inline Merit ending_merit(const Search* s, int cards, int turn) noexcept no
     """What stopping in that turn adds to the points for cards."""
     cdef int stock = 0 if cards else s.deal.stock_size - turn
     cdef int64_t for_win = 0 if cards else s.tariff.win + s.tariff.stock_card * stock
-    return NO_MERIT if cards and s.must_clear else merit_of(s.tariff.draw * turn + for_win, cards, stock)
+    return FORBIDDEN if cards and s.must_clear else merit_of(s.tariff.draw * turn + for_win, cards, stock)
 
 
-cdef inline int64_t points_to_beat(const Search* s, int turn) noexcept nogil:
-    return ((s.best - s.hopes[turn]) >> 14) + 1 if s.hopes[turn] != NO_MERIT else -NO_MERIT
-
-
-cdef inline void enter_turn(Search* s, int turn) noexcept nogil:
-    s.turn, s.points_to_go_on, s.points_to_draw = turn, points_to_beat(s, turn), points_to_beat(s, turn + 1)
+cdef inline int64_t points_to_beat(const Search* s, const Tableau* at, int turn, bint may_play) noexcept nogil:
+    """The fewest, apart from those of its ending, with which a line from here could beat the best."""
+    cdef bint may_win = (
+        s.deadlines == NULL
+        or (turn < s.deadlines[at.cell].to_draw)
+        | (may_play & (turn < s.deadlines[at.cell].to_play))
+    )
+    return ((s.best - s.hopes[turn + (not may_play)][may_win]) >> POINT_BITS) + 1
 
 
 cdef inline int peaks_cleared(const Search* s, Slots left) noexcept nogil:
@@ -94,10 +97,9 @@ cdef int write_line(Search* s, uint32_t number, int turn, const uint8_t* run, Sl
 
 cdef inline void consider_stopping(Search* s, Slots left, int64_t points, int turn) noexcept nogil:
     cdef Merit merit = (points + s.tariff.peaks[peaks_cleared(s, left)]) * POINT
-    cdef Merit ending = ending_merit(s, count_slots(left), turn)
-    if merit + ending > s.best and ending != NO_MERIT:
-        s.best, s.length = merit + ending, write_line(s, s.start, turn, s.run, left)
-        enter_turn(s, s.turn)
+    merit += ending_merit(s, count_slots(left), turn)
+    if merit > s.best:
+        s.best, s.length = merit, write_line(s, s.start, turn, s.run, left)
 
 
 cdef inline int64_t ceiling_of(const Search* s, const Tableau* at) noexcept nogil:
@@ -105,31 +107,32 @@ cdef inline int64_t ceiling_of(const Search* s, const Tableau* at) noexcept nogi
     return <int64_t>at.points + at.spare + s.tariff.most_for_peaks[peaks_cleared(s, at.left)]
 
 
-cdef inline const uint8_t* lengths_at(const Search* s, const Tableau* at) noexcept nogil:
-    return <const uint8_t*>(<const Lengths*>s.longest.table.start + at.cell)
-
-
-cdef inline int64_t most_for_later_runs(const Search* s, int longest, int cards, int turns) noexcept nogil:
-    return min(<int64_t>s.tariff.most_for_runs[longest][cards], <int64_t>turns * s.tariff.most_for_run[longest])
+cdef inline int64_t most_for_later_runs(const Search* s, const Tableau* at, int more, int turns) noexcept nogil:
+    """In so many turns, after the run in progress has taken `more` cards."""
+    cdef int cards = count_slots(at.left) - s.least_cards - more
+    if s.runs == NULL:
+        return min(s.tariff.most_for_cards[cards], <int64_t>turns * s.tariff.most_for_run[cards])
+    cdef Runs runs = s.runs[at.cell]
+    return s.tariff.most_for_runs[runs.longest][min(runs.excess, runs.run_and_excess - more)][cards] if turns else 0
 
 
 cdef inline int arrive(Search* s, const Tableau* at, int top, int run, int played) except -1 nogil:
     """Goes on from the middle of a run of `run` cards, of which the search has `played` some or all."""
-    cdef int cards = count_slots(at.left) - s.least_cards, turns = s.deal.stock_size - s.turn
-    cdef int longest = cards, more = cards
-    if s.is_bounded:
-        longest, more = lengths_at(s, at)[LATER], min(lengths_at(s, at)[top] - 1, cards)
-    cdef int64_t ceiling = ceiling_of(s, at)
-    cdef int64_t ending_now = ceiling + s.tariff.run[run] + most_for_later_runs(s, longest, cards, turns)
-    if ending_now >= s.points_to_go_on:
+    cdef int turns = s.deal.stock_size - s.turn, more = count_slots(at.left) - s.least_cards
+    cdef int64_t ceiling = ceiling_of(s, at), wanted = points_to_beat(s, at, s.turn, True) - ceiling
+    cdef int64_t if_it_ends = s.tariff.run[run] + most_for_later_runs(s, at, 0, turns)
+    if if_it_ends >= wanted:
         consider_stopping(s, at.left, at.points + s.tariff.run[run], s.turn)
-        if ending_now >= s.points_to_draw and turns and at.left:
+        if turns and at.left and ceiling + if_it_ends >= points_to_beat(s, at, s.turn, False):
             end_run(s, at, top, run)
-    while more > 0:
-        if ceiling + s.tariff.run[run + more] + most_for_later_runs(s, longest, cards - more, turns) >= s.points_to_go_on:
-            return go_on(s, at, top, run, played) if at.exposed & s.deal.fitting[top] else 0
+    if not at.exposed & s.deal.fitting[top]:
+        return 0
+    if s.runs != NULL:
+        more = min(more, s.runs[at.cell].longest_here)
+    while more and s.tariff.run[run + more] + most_for_later_runs(s, at, more, turns) < wanted:
         more -= 1
-    return 0
+        s.meter.unreported += BOUND_WORK
+    return go_on(s, at, top, run, played) if more else 0
 
 
 cdef inline int end_run(Search* s, const Tableau* at, int top, int run) except -1 nogil:
@@ -145,7 +148,7 @@ cdef inline int play(Search* s, const Tableau* at, int slot, int run, int played
     cdef Tableau after
     after.left = at.left ^ only(slot)
     after.exposed = at.exposed ^ only(slot) | uncovered_by(&s.shape.cover, slot, after.left)
-    after.cell = at.cell - s.longest.strides[slot]
+    after.cell = at.cell - s.tableaux.strides[slot]
     after.points, after.spare = at.points + s.card_points[slot], at.spare - max(s.card_points[slot], 0)
     s.run[played] = slot
     s.steps += 1
@@ -192,18 +195,16 @@ cdef int play_from(Search* s, uint32_t number) except -1 nogil:
         exposed &= exposed - 1
         takers = turns & s.takers[s.deal.ranks[slot]]
         while takers:
-            enter_turn(s, lowest_slot(takers) + 1)
-            s.steps = 0
+            s.turn, s.steps = lowest_slot(takers) + 1, 0
             play(s, &start.tableau, slot, 0, 0)
             takers = takers & (takers - 1) if later_wins_pay else 0
     return 0
 
 
 cdef inline int64_t bound_of(const Search* s, const Start* start) noexcept nogil:
-    cdef int cards = count_slots(start.tableau.left) - s.least_cards
-    cdef int longest = lengths_at(s, &start.tableau)[LATER] if s.is_bounded else cards
-    return ceiling_of(s, &start.tableau) + most_for_later_runs(s, longest, cards, s.deal.stock_size - start.turn + 1)
+    cdef int turns = s.deal.stock_size - start.turn + 1
+    return ceiling_of(s, &start.tableau) + most_for_later_runs(s, &start.tableau, 0, turns)
 
 
 cdef inline bint is_worth_playing(const Search* s, const Start* start) noexcept nogil:
-    return not start.is_beaten and bound_of(s, start) >= points_to_beat(s, start.turn)
+    return not start.is_beaten and bound_of(s, start) >= points_to_beat(s, &start.tableau, start.turn - 1, False)

@@ -8,12 +8,12 @@ from libc.stdint cimport int32_t, uint32_t
 
 cdef enum:
     NO_START = 0  # so starts are numbered from 1
-    FIRST_PLACE_BITS = 10
+    FIRST_PLACE_BITS = 11
 
 cdef struct Tableau:
     Slots left
     Slots exposed
-    uint32_t cell   # in the table of longest runs
+    uint32_t cell   # in the tables
     int32_t points  # so far, apart from those for peaks and draws and for the run in progress
     int32_t spare   # the most that the slots and ranks still on the table can add
 
