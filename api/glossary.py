@@ -33,6 +33,7 @@ FIELDS = {
     "position": "The cards as they now lie.",
     "board": "The same as board text.",
     "code": "The start's deal code, or null if it is not a whole deal. It spells out the stock.",
+    "notices": "What was passed over or assumed in reading the input, in words for people.",
     # Answers
     "solvable": "Whether the table can be cleared, by a player who knows every card.",
     "cards_left": "The fewest cards that can be left on the table.",

@@ -28,6 +28,10 @@ class Problem(TypedDict):
     field: NotRequired[str]
 
 
+class Notices(TypedDict):
+    notices: NotRequired[list[str]]
+
+
 class Health(TypedDict):
     status: Literal["ok"]
 
@@ -65,13 +69,13 @@ def _type_in_job(option: Option) -> Any:
 _JOB_OPTIONS = {option.name: _type_in_job(option) for option in (*PLAN_OPTIONS, KEEP)}
 
 PROBLEM, HEALTH, STATUS, RULE_LIST = map(shape_of, (Problem, Health, Status, RuleList))
-SOLUTION = shape("Solution", solver.Solution, Rules)
-HINT = shape("Hint", solver.Hint, Rules, options=list[solver.Option | solver.PeekOption])
-VERIFICATION = shape("Replay", solver.Replay, Rules) | shape("Proof", solver.Proof, Rules)
-REVIEW = shape("Review", solver.Review, Rules)
-RATING = shape("Rating", solver.Rating, Rules)
-DEAL = shape("Deal", Description, Rules, deal=str)
-READ_GAME = shape("ReadGame", Description, Rules, start=solver.Position, moves=list[solver.Move])
+SOLUTION = shape("Solution", solver.Solution, Rules, Notices)
+HINT = shape("Hint", solver.Hint, Rules, Notices, options=list[solver.Option | solver.PeekOption])
+VERIFICATION = shape("Replay", solver.Replay, Rules, Notices) | shape("Proof", solver.Proof, Rules, Notices)
+REVIEW = shape("Review", solver.Review, Rules, Notices)
+RATING = shape("Rating", solver.Rating, Rules, Notices)
+DEAL = shape("Deal", Description, Rules, Notices, deal=str)
+READ_GAME = shape("ReadGame", Description, Rules, Notices, start=solver.Position, moves=list[solver.Move])
 JOB = shape("Job", job.Job, **_JOB_OPTIONS, range=NotRequired[Range], find=NotRequired[Find | FindAmong])
 WORKERS = shape("Workers", workers=list[Worker])
 JOB_PAGE = shape("JobPage", jobs=list[JOB], next_cursor=str | None)  # type: ignore[valid-type]

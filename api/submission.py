@@ -3,64 +3,52 @@
 import re
 import shutil
 import tempfile
-from collections.abc import Iterator
 from typing import IO, Any
 
 from flask import request
 from werkzeug.datastructures import FileStorage
 
-from caddie.solver import InputError, Rules, UnreadableError
-from caddie.solver.batch.plans import read_plan
-from caddie.solver.files.reading import json_rows, peek_text, read_rows
+from caddie.solver import InputError, UnreadableError
+from caddie.solver.batch.options import KEEP
+from caddie.solver.batch.plans import Plan, read_plan
+from caddie.solver.files.counting import check_size
+from caddie.solver.files.reading import first_lines, json_rows, read_rows
 from caddie.solver.formats import json_text
-from caddie.solver.formats.text import check_size, read_chunks
+from caddie.solver.formats.lookahead import Lookahead
+from caddie.solver.formats.text import decoded, is_workbook, open_bytes, pieces
 from caddie.worker.spool import Spool
 
 from .requests import JobOptions, JobRequest, merge, query_fields, validate
 from .settings import ApiSettings
 
-_LINES_PER_ROW = 12  # a board of Golf, with a title and a gap
 _LONGEST_FILE_NAME = 200
 _FIRST_TELLING_KEY = re.compile(
     r'"(?:(range|deals|find)|deal|board|position|columns(?="\s*+:\s*+\[)|slots|waste|tableau piles)"\s*+:'
 )
 
 
-def read_submission(spool: Spool, settings: ApiSettings) -> JobRequest:
-    """The job's options. Its rows, if it has any, go into the spool."""
+def read_submission(spool: Spool, settings: ApiSettings) -> tuple[Plan, str]:
+    """The job's plan, and what it keeps. Its rows, if it has any, go into the spool."""
     request.max_content_length = settings.max_upload_bytes
     is_form = request.mimetype == "multipart/form-data"
     options = validate(JobOptions, query_fields(with_form=is_form), from_text=True)
-    rules = read_plan(vars(options)).rules  # a bad option should not have to wait for a long file
-    body: dict[str, Any] = {}
     if is_form:
         upload = _uploaded_file()
-        file, spool.file_name = upload.stream, (upload.filename or "")[:_LONGEST_FILE_NAME] or None
-        _check_size(file, settings)
-        _spool_file(file, rules, spool, settings)
-    else:
-        with tempfile.SpooledTemporaryFile(2**20) as file:
-            shutil.copyfileobj(request.stream, file)
-            file.seek(0)
-            _check_size(file, settings)
-            head, chunks = peek_text(read_chunks(file, settings.max_upload_bytes))
-            if _is_request(head):
-                body = _read_members(chunks, spool, settings)
-            else:
-                _spool_file(file, rules, spool, settings)
-    asked = merge(JobRequest, options, body)
-    if (asked.range is not None) + (asked.find is not None) + bool(spool.rows) != 1:
-        raise InputError("one_source_required", "Give exactly one of range, find and a list of deals.", "range")
-    return asked
+        spool.file_name = (upload.filename or "")[:_LONGEST_FILE_NAME] or None
+        return _read_file(upload.stream, options, spool, settings)
+    with tempfile.SpooledTemporaryFile(2**20) as file:
+        shutil.copyfileobj(request.stream, file)
+        file.seek(0)
+        is_request = _is_request(file, settings)
+        file.seek(0)
+        return (_read_request if is_request else _read_file)(file, options, spool, settings)
 
 
-def _check_size(file: IO[bytes], settings: ApiSettings) -> None:
-    check_size(file, settings.max_upload_bytes, _LINES_PER_ROW * settings.max_upload_rows)
-
-
-def _spool_file(file: IO[bytes], rules: Rules, spool: Spool, settings: ApiSettings) -> None:
-    file.seek(0)
-    spool.fill(read_rows(file, settings.max_upload_bytes, rules), settings.max_upload_rows)
+def _read_file(file: IO[bytes], options: JobOptions, spool: Spool, settings: ApiSettings) -> tuple[Plan, str]:
+    plan, keep = read_plan(vars(options)), KEEP.read(vars(options))  # A bad option need not wait for a long file.
+    check_size(file, settings.max_upload_bytes, settings.max_upload_rows)
+    spool.fill(read_rows(file, settings.max_upload_bytes, plan.rules, spool.notices), settings.max_upload_rows)
+    return plan, keep
 
 
 def _uploaded_file() -> FileStorage:
@@ -70,20 +58,34 @@ def _uploaded_file() -> FileStorage:
     return files[0]
 
 
-def _is_request(head: str) -> bool:
+def _text(file: IO[bytes], settings: ApiSettings) -> Lookahead[str]:
+    content = open_bytes(file, settings.max_upload_bytes)
+    return Lookahead(() if is_workbook(content) else pieces(decoded(content)))
+
+
+def _is_request(file: IO[bytes], settings: ApiSettings) -> bool:
     """A file of games may start with a brace too, but then a game's key comes before any of a job's."""
+    head, _ = first_lines(_text(file, settings))
     if not head.startswith("{"):
         if request.is_json and not head.startswith("["):
             raise UnreadableError("invalid_json", "The body is neither a JSON object nor an array.")
         return False
     if request.is_json and not re.search(r'\}\s*+\{|"(columns|slots|tableau piles)"\s*+:\s*+\[', head):
-        return True  # one object, so a game's key in it is a slip
+        return True  # It is one object, so a game's key in it is a slip.
     key = _FIRST_TELLING_KEY.search(head)
     return key is None or key[1] is not None
 
 
-def _read_members(chunks: Iterator[str], spool: Spool, settings: ApiSettings) -> dict[str, Any]:
-    stream, members = json_text.JsonStream(chunks), {}
+def _read_request(file: IO[bytes], options: JobOptions, spool: Spool, settings: ApiSettings) -> tuple[Plan, str]:
+    check_size(file, settings.max_upload_bytes, settings.max_upload_rows)
+    asked = merge(JobRequest, options, _read_members(json_text.JsonStream(_text(file, settings)), spool, settings))
+    if (asked.range is not None) + (asked.find is not None) + bool(spool.rows) != 1:
+        raise InputError("one_source_required", "Give exactly one of range, find and a list of deals.", "range")
+    return read_plan(vars(asked)), KEEP.read(vars(asked))
+
+
+def _read_members(stream: json_text.JsonStream, spool: Spool, settings: ApiSettings) -> dict[str, Any]:
+    members = {}
     for key in stream.keys():  # noqa: SIM118
         if key == "deals" and stream.peek() == "[":
             spool.fill(json_rows(stream), settings.max_upload_rows)

@@ -1,9 +1,9 @@
 """Answers as text for a person."""
 
+import sys
 import textwrap
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
-from functools import cache
 from itertools import zip_longest
 from typing import Any
 
@@ -16,6 +16,11 @@ def table(rows: Iterable[Sequence[object]]) -> str:
     cells = [[printable(str(cell)) for cell in row] for row in rows]
     widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
     return "\n".join("  ".join(map(str.ljust, row, widths)).rstrip() for row in cells)
+
+
+def print_notices(notices: Iterable[str]) -> None:
+    for notice in notices:
+        print(f"Notice: {printable(notice)}", file=sys.stderr)
 
 
 def _count(number: int, noun: str) -> str:
@@ -36,14 +41,9 @@ def _board(game: Game) -> str:
 
 def _slots(position: Position) -> str:
     """A line for each level, the deepest first, with each card after its slot's number."""
-
-    @cache
-    def level(slot: int) -> int:
-        return 1 + max(map(level, position.layout.above[slot]), default=0)
-
     lines: dict[int, list[str]] = defaultdict(list)
     for slot, card in enumerate(position.slots):
-        lines[level(slot)].append(f"{slot}:{card or '--'}")
+        lines[position.layout.levels[slot]].append(f"{slot}:{card or '--'}")
     return "\n".join("  ".join(lines[depth]) for depth in sorted(lines, reverse=True))
 
 

@@ -11,7 +11,7 @@ import click
 from caddie.solver.errors import printable
 
 from . import options
-from .display import summary_text, table
+from .display import print_notices, summary_text, table
 
 if TYPE_CHECKING:
     from .client import Client
@@ -58,6 +58,7 @@ def _print_job(job: dict[str, Any], as_json: bool) -> None:
         "Storage": "storage_bytes" in job and f"{job['storage_bytes']:,} bytes",
         "Expires": job["expires_at"],
     }
+    print_notices(job.get("notices", ()))
     print(json.dumps(job) if as_json else table(fact for fact in facts.items() if fact[1]))
 
 

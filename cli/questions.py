@@ -25,7 +25,9 @@ def game_command(command: options.Command) -> click.Command:
 
     @wraps(command)
     def run(**flags: Any) -> None:
-        command(options.load_game(*(flags.pop(name) for name in _GAME_FLAGS)), **flags)
+        game = options.load_game(*(flags.pop(name) for name in _GAME_FLAGS))
+        display.print_notices(game.notices)
+        command(game, **flags)
 
     return click.command(epilog="GAME is a deal number or code, a file, or - for stdin.")(options.game(run))
 
@@ -57,7 +59,9 @@ def hint(game: Game, effort: str, peek: bool, as_json: bool) -> None:
 @options.as_json
 def verify(game: Game, solution: str | None, as_json: bool) -> None:
     """Replay a solution, or prove the verdict by a second method."""
-    _answer(game, solver.verify(game, options.text_or_file(solution, "solution")), as_json)
+    answer = solver.verify(game, options.text_or_file(solution, "solution"))
+    display.print_notices(answer.notices if isinstance(answer, solver.Replay) else ())
+    _answer(game, answer, as_json)
 
 
 @game_command

@@ -17,8 +17,9 @@ from caddie.solver.batch.plans import Plan
 from caddie.solver.errors import printable
 from caddie.solver.files.reading import folder_rows
 from caddie.solver.files.rows import RawRow
+from caddie.solver.formats.notices import Notices
 
-from .display import summary_text, table
+from .display import print_notices, summary_text, table
 from .errors import CommandError
 from .progress import progress_bar
 
@@ -32,10 +33,11 @@ _PATIENCE_SECONDS = 300  # a running job outlives a restart of its server
 
 def run_here(plan: Plan, source: Source, output: IO[bytes] | None, format: str, threads: int | None) -> None:
     rows: Iterable[RawRow] = ()
+    notices = Notices()
     if isinstance(source, Path):
-        rows = folder_rows(source)
+        rows = folder_rows(source, notices)
     elif source:
-        plan, rows = planned_rows(plan, source)
+        plan, rows = planned_rows(plan, source, notices)
     run, started = Run(plan, rows, threads), time.perf_counter()
     # Rows that scroll past on the terminal are their own progress.
     with progress_bar("Solving", wanted=output is None or not output.isatty()) as show:
@@ -45,6 +47,7 @@ def run_here(plan: Plan, source: Source, output: IO[bytes] | None, format: str, 
                 output.write(results.write_shard(plan, shard, start, format, wanted))
                 output.flush()
             show(run.rows, plan.wanted or plan.count or None)
+    print_notices([*notices, *run.notices()])
     _report(run.summary(), time.perf_counter() - started, run.rows, plan.wanted, as_json=output is None)
 
 
@@ -76,6 +79,7 @@ def run_on_server(
         except KeyboardInterrupt:
             _say_how_to_follow(job["id"], url, keyed=bool(key))
             raise
+    print_notices(job.get("notices", ()))
     wanted = job["progress"]["total"] if "find" in job else 0
     _report(job["summary"], time.perf_counter() - started, job["progress"]["done"], wanted, as_json=output is None)
 
@@ -104,11 +108,12 @@ def _rewindable(source: Path | IO[bytes]) -> IO[bytes]:
         return source
     file = tempfile.TemporaryFile()  # noqa: SIM115
     if isinstance(source, Path):
-        for row in folder_rows(source):
+        for row in folder_rows(source, notices := Notices()):
             if row.kind == "error":
                 print(printable(f"{row.id}: {row.content}"), file=sys.stderr)
             game = {"id": row.id, "board": row.content if row.kind == "board" else ""}
             file.write(json.dumps(game).encode() + b"\n")
+        print_notices(notices)
     else:
         file.writelines(iter(lambda: source.read(io.DEFAULT_BUFFER_SIZE), b""))
     file.seek(0)

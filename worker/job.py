@@ -10,7 +10,7 @@ from typing import Annotated, NotRequired, TypedDict, cast
 from caddie.solver import InputError
 from caddie.solver.batch.examples import Examples
 from caddie.solver.batch.plans import Plan, PlanJson, read_plan
-from caddie.solver.batch.tally import Summary
+from caddie.solver.batch.tally import Summary, row_notices
 
 from .codec import decode_examples
 from .formats import FORMATS
@@ -80,6 +80,7 @@ class JobJson(PlanJson):
     solver_version: str
     key_name: str | None
     file_name: str | None
+    notices: list[str]
     storage_bytes: int
     rows_ready: int
     progress: Progress
@@ -171,6 +172,7 @@ class Job:
             "solver_version": self.fields["solver_version"],
             "key_name": self.fields.get("key_name"),
             "file_name": self.fields.get("file_name"),
+            "notices": [*json.loads(self.fields.get("notices", "[]")), *row_notices(tally)],
             "keep": self.fields["keep"],
             **self.plan.to_json(),
             "storage_bytes": self.number("bytes") - self.number("given_back"),

@@ -1,6 +1,7 @@
 """What users do with jobs: submit, read, list, change, and stream results."""
 
 import hashlib
+import json
 import re
 import secrets
 import time
@@ -89,6 +90,7 @@ class JobStore:
             "solver_version": __version__,
             "key_name": owner.name,
             "file_name": spool.file_name,
+            "notices": json.dumps(list(spool.notices)) if spool.notices.counts else None,
             "total": total,
             "shard_size": shard_size,
             "shards": shards,

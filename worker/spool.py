@@ -8,7 +8,9 @@ from itertools import islice
 from math import ceil
 
 from caddie.solver import TooLargeError
+from caddie.solver.files.counting import too_many_rows
 from caddie.solver.files.rows import RawRow, has_solution, named_game
+from caddie.solver.formats.notices import Notices
 
 from .codec import encode_row, pack_rows, unpack_rows
 
@@ -29,6 +31,7 @@ class Spool:
         self.digest = hashlib.sha256()
         self.rows = 0
         self.file_name: str | None = None
+        self.notices = Notices()
         self.has_solutions = False
         self.games: set[str] = set()  # that rows name for themselves
 
@@ -45,7 +48,7 @@ class Spool:
         rows = iter(rows)
         while pack := _packers.submit(self._pack, islice(rows, ROWS_PER_PACK)).result():
             if self.rows > most:
-                raise TooLargeError("too_large", f"A job may list at most {most:,} deals. Split the file.")
+                raise too_many_rows(most)
             self._sizes.append(self._file.write(pack))
             self.digest.update(pack)
 

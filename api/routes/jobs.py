@@ -8,8 +8,6 @@ from flask import Response, g, request
 from redis import RedisError
 
 from caddie.solver import __version__
-from caddie.solver.batch.options import KEEP
-from caddie.solver.batch.plans import read_plan
 from caddie.solver.engines.builds import INSTRUCTION_SET
 from caddie.solver.formats.answers import to_json
 from caddie.worker.fleet import read_fleet, read_workers
@@ -94,8 +92,7 @@ def submit() -> tuple[JobJson, int, dict[str, str]]:
     is_small = (request.content_length or _SMALL_BODY) < _SMALL_BODY
     with (capacity.jobs if is_small else capacity.uploads).turn(g.caller.sharing_as), closing(Spool()) as spool:
         store.ledger.check_writable()  # before the upload, not after it
-        asked = read_submission(spool, context().settings)
-        plan, keep = read_plan(vars(asked)), KEEP.read(vars(asked))
+        plan, keep = read_submission(spool, context().settings)
         job = store.submit(g.caller.owner, plan, keep, spool, request.headers.get("Idempotency-Key"))
     structlog.contextvars.bind_contextvars(job_id=job.id)
     return job.to_json(), 202, {"Location": f"/v1/jobs/{job.id}"}

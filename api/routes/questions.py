@@ -113,6 +113,7 @@ def _allowed_effort(asked: str | None) -> str:
 
 
 def _fair_hint(game: solver.Game, effort: str) -> solver.Hint:
+    game.require_face_up(game.position)
     view, waiting = View.of(game.position, game.rules), context().capacity.uncached.turn(g.caller.sharing_as)
 
     def compute() -> Appraisal:

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import repeat
 from math import ceil
 from typing import Any, SupportsIndex
@@ -96,10 +96,11 @@ def solve_many(
 
 @dataclass(frozen=True, slots=True)
 class Batch:
-    """A job's NDJSON rows, and its summary."""
+    """A job's NDJSON rows, its summary and its notices."""
 
     rows: list[dict[str, Any]]
     summary: Summary
+    notices: list[str] = field(default_factory=list)
 
 
 def run_batch(
@@ -132,7 +133,8 @@ def run_batch(
     given = () if deals is None else deals
     rows = [RawRow(line, "json", json.dumps(_exact(deal), default=_as_json)) for line, deal in enumerate(given, 1)]
     run = Run(plan.with_replay() if any(map(has_solution, rows)) else plan, rows, threads)
-    return Batch([row for part in run if keeps_rows for row in json_rows(run.plan, *part)], run.summary())
+    kept = [row for part in run if keeps_rows for row in json_rows(run.plan, *part)]
+    return Batch(kept, run.summary(), run.notices())
 
 
 def _exact(deal: object) -> object:

@@ -16,7 +16,7 @@ from ..machine import memory_share, usable_cores
 from .examples import Examples, merged
 from .plans import Plan
 from .shards import Shard, solve_shard
-from .tally import Summary, Tally
+from .tally import Summary, Tally, row_notices
 
 PLAIN_DEALS_PER_SHARD = 2000
 
@@ -77,6 +77,9 @@ class Run:
                 yield shard, start, wanted
                 if self.plan.wanted and self.rows == self.plan.wanted:
                     return
+
+    def notices(self) -> list[str]:
+        return row_notices(self._tally)
 
     def summary(self) -> Summary:
         return self.plan.summarise(self._tally, self._examples)

@@ -19,7 +19,7 @@ from .examples import Examples, first_at_each_score, first_errors, merged
 from .extras import Columns, extra_columns, plain_extras, searched_extras
 from .outcomes import Outcomes
 from .plans import FirstDeal, Plan
-from .tally import INVALID, NON_SCORES, TOO_HARD, UNSCORED, Tally
+from .tally import INVALID, NON_SCORES, NOTICE, TOO_HARD, UNSCORED, Tally
 
 _PLAIN_DEALS_PER_STEP = 2000
 
@@ -118,6 +118,7 @@ class _Work:
         shard.tally.update(NON_SCORES[int(outcomes.scores[index])] for index, row in enumerate(rows) if not row.record)
         for replay in filter(None, (row.replay for row in rows)):
             shard.tally["replay:" + ("illegal" if not replay.legal else "won" if replay.won else "not_won")] += 1
+        shard.tally.update(NOTICE + cause for row in rows for cause in row.notices)
         shard.columns["deal"] += [row.deal for row in rows]
         shard.columns["id"] += [row.id for row in rows]
         shard.columns["error"] += [row.error for row in rows]

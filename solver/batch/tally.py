@@ -17,6 +17,7 @@ UNSCORED = 125  # some of its cards are not known
 NON_SCORES = {INVALID: "invalid", TOO_HARD: "too_hard", UNSCORED: "unscored"}
 LEAST_NON_SCORE = min(NON_SCORES)
 
+NOTICE = "notice:"  # starts the key that counts the rows with a notice
 _Z_95 = 1.959963984540054
 
 
@@ -44,6 +45,12 @@ class Summary(TypedDict):
     cards_left_histogram: NotRequired[dict[str, int]]
     stock_left_histogram: NotRequired[dict[str, int]]
     examples: NotRequired[dict[str, list[str]]]
+
+
+def row_notices(tally: Mapping[str, int]) -> list[str]:
+    """What was passed over or assumed within rows, which only those who solve them see."""
+    causes = sorted((key.removeprefix(NOTICE), rows) for key, rows in tally.items() if key.startswith(NOTICE))
+    return [f"In {rows:,} row{'s' * (rows > 1)}: {cause}." for cause, rows in causes]
 
 
 def wilson_interval(wins: int, games: int) -> tuple[float, float]:

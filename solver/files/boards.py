@@ -1,21 +1,22 @@
 """Cuts a file of boards into rows, so that a fault in one board stays in that board's row."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from itertools import chain, islice, starmap, takewhile
 from typing import Literal
 
-from ..formats.board_lines import Kind, Line, classify
+from ..formats.board import rule_fields
+from ..formats.board_lines import HEADERS, Kind, Line, classify
 from ..formats.cards import has_suit, look_up_card
 from ..formats.lookahead import Lookahead
+from ..formats.notices import Notices
 from ..formats.text import MAX_ITEM_SIZE
 from ..game.cards import UNSEEN
 from ..game.layouts import GOLF, Layout
 from .rows import RawRow
 
-_HEADERS = (Kind.STOCK, Kind.WASTE)
-_PARTS = (*_HEADERS, Kind.COLUMN, Kind.UNKNOWN)
-_TITLES = (Kind.BLANK, Kind.REMARK, Kind.PROSE, Kind.NUMBER)
+_PARTS = (*HEADERS, Kind.COLUMN, Kind.UNKNOWN)
+_TITLES = (Kind.BLANK, Kind.FRAME, Kind.REMARK, Kind.PROSE, Kind.NUMBER)
 _MOST_LINES = 200  # of one board, with its gaps and titles
 _LONGEST_GAP = 20  # that is looked across for the next part of a board
 _TELLING_START = 4096
@@ -28,8 +29,8 @@ Side = Literal["this", "next", "either"]
 class _Board:
     """The lines of one board so far. Its parts are its headers and columns, and any lines of stray cards."""
 
-    def __init__(self, layout: Layout) -> None:
-        self.layout, self.width = layout, layout.columns or layout.slots
+    def __init__(self, layout: Layout, notices: Notices) -> None:
+        self.layout, self.width, self.notices = layout, layout.columns or layout.slots, notices
         self.first = 0  # the number of its first line
         self.lines: list[Line] = []  # up to its last part
         self.parts: list[Line] = []
@@ -61,13 +62,15 @@ class _Board:
                 self.parts.append(line)
                 self.cards += line.words[: self.layout.pack_size + 1 - len(self.cards)]
                 self.tail = []
+        elif line.kind not in (Kind.BLANK, Kind.FRAME):
+            self.notices.add_title(line.number, line.text)
 
     def _lacks_a_bare_column(self) -> bool:
         return 0 < len(self.parts) < self.width + len(self.kinds - {Kind.COLUMN}) and not any(map(has_suit, self.cards))
 
     def side(self, line: Line, upcoming: Lookahead[Line]) -> Side:
         """Which board a part belongs to."""
-        if line.kind in _HEADERS and line.kind in self.kinds:
+        if line.kind in HEADERS and line.kind in self.kinds:
             return "next"
         if Kind.COLUMN not in self.kinds or not self.parts:
             return "this"
@@ -103,7 +106,7 @@ class _Board:
         if gap_above != gap_below:
             return "next" if gap_above else "this"
         # It cannot matter to a board that has all its parts, or if it is an empty stock.
-        is_whole = is_full and self.kinds.issuperset(_HEADERS)
+        is_whole = is_full and self.kinds.issuperset(HEADERS)
         return "next" if is_whole or not (line.words or line.label) else "either"
 
     def wedged_rule(self) -> Line | None:
@@ -116,7 +119,7 @@ class _Board:
         """Starts the next board, with the titles that are its own. One with no gap on either side goes to both."""
         adjacent = list(takewhile(lambda line: line.kind is not Kind.BLANK, self.tail))
         is_wedged = len(adjacent) == len(self.tail)
-        following = _Board(self.layout)
+        following = _Board(self.layout, self.notices)
         for line in self.tail[0 if is_wedged else len(adjacent) :]:
             following.add(line)
         if is_wedged:
@@ -125,28 +128,29 @@ class _Board:
             self.tail = adjacent + list(takewhile(lambda line: line.kind is Kind.BLANK, self.tail[len(adjacent) :]))
         return following
 
-    def row(self, file_rules: list[Line]) -> RawRow:
+    def row(self, file_rules: dict[str, Line]) -> RawRow:
         if self.fault:
             return RawRow(self.first, "error", self.fault)
-        lines = [*self.lines, *self.tail]
-        if file_rules:
-            named = {line.label for line in lines if line.kind is Kind.RULE}
-            lines += [line for line in file_rules if line.label not in named]
+        named = {line.label for line in (*self.lines, *self.tail) if line.kind is Kind.RULE}
+        lines = [*self.lines, *self.tail, *(line for label, line in file_rules.items() if label not in named)]
         return RawRow(self.first, "board", "".join([f"{line.text}\n" for line in lines]))
 
 
-def board_rows(texts: Iterator[str], layout: Layout) -> Iterator[RawRow]:
+def board_rows(texts: Iterator[str], layout: Layout, named: dict[str, str], notices: Notices) -> Iterator[RawRow]:
     """Boards as programs write them are cut several times faster, for as long as the file holds no others."""
     first = 1
     lines: list[str] = []
-    for line in texts:
+    for line in () if named else texts:
         if lines and line[:6] == lines[0][:6] and _TIDY_BOARD.fullmatch(board := "\n".join(lines) + "\n"):
             yield RawRow(first, "board", board)
             first, lines = first + len(lines), []
         lines.append(line)
         if len(lines) > 2 * GOLF.columns:
             break
-    yield from _untidy_rows(chain(lines, texts), first, layout)
+    rest = Lookahead(starmap(_classify, enumerate(chain(lines, texts), first)))
+    file_rules = [classify(0, f"Rules: {name}") for name in named.values()]
+    file_rules += _take_file_rules(rest, notices) if first == 1 else ()
+    yield from _untidy_rows(rest, _Board(layout, notices), {line.label: line for line in file_rules})
 
 
 def _classify(number: int, text: str) -> Line:
@@ -156,9 +160,7 @@ def _classify(number: int, text: str) -> Line:
     return classify(number, text[:_TELLING_START])._replace(text=text)
 
 
-def _untidy_rows(texts: Iterable[str], first: int, layout: Layout) -> Iterator[RawRow]:
-    lines = Lookahead(starmap(_classify, enumerate(texts, first)))
-    board, file_rules = _Board(layout), _take_file_rules(lines) if first == 1 else []
+def _untidy_rows(lines: Lookahead[Line], board: _Board, file_rules: dict[str, Line]) -> Iterator[RawRow]:
     for line in lines:
         side = board.side(line, lines) if line.kind in _PARTS else "this"
         if side != "next":
@@ -179,11 +181,15 @@ def _untidy_rows(texts: Iterable[str], first: int, layout: Layout) -> Iterator[R
     yield board.row(file_rules)
 
 
-def _take_file_rules(lines: Lookahead[Line]) -> list[Line]:
+def _take_file_rules(lines: Lookahead[Line], notices: Notices) -> list[Line]:
     """Rules that a blank line sets apart at the top are those of every board that names none."""
     head = list(takewhile(lambda line: line.kind not in (*_PARTS, Kind.FIGURE), lines.upcoming(_LONGEST_GAP)))
     end = max((index for index, line in enumerate(head) if line.kind is Kind.BLANK), default=0)
-    return [line for line in islice(lines, end) if line.kind is Kind.RULE]
+    for line in islice(lines, end):
+        if line.kind not in (Kind.BLANK, Kind.FRAME, Kind.RULE):
+            notices.add_title(line.number, line.text)
+    rule_fields(head[:end])  # It refuses rules that clash.
+    return [line for line in head[:end] if line.kind is Kind.RULE]
 
 
 def _is_column(line: Line, layout: Layout) -> bool:

@@ -3,50 +3,42 @@
 import csv
 import re
 from collections.abc import Iterable, Iterator
-from itertools import islice
+from itertools import chain
 
 from ..formats.lookahead import Lookahead
 
 DELIMITERS = ",;\t|"
 PYSOLFC_LOG = "log"  # in place of a delimiter, as its columns are aligned with spaces
 
-_LOG_HEADER = re.compile(r"\s*+Game\s++Game number\s++Started at\s++Status\s*+")
-_LOG_ROW = re.compile(r"(.{1,40}?) ++((?:ms)?[\d-]++) ++(\d{4}-\d\d-\d\d ++\d\d:\d\d) ++(.*)")
+_LOG_LINE = re.compile(
+    r"(Game) ++(Game number) ++(Started at) ++(Status)|(.{1,40}?) ++((?:ms)?[\d-]++) ++([\d-]{10} ++\d\d:\d\d) ++(.*)"
+)
 _MOST_LINES_IN_A_CELL = 100
 
 
-def split_cells(text: str, delimiter: str) -> list[str] | None:
-    """None if a quote is left open."""
+def split_cells(text: str, delimiter: str, below: Iterable[str] = ()) -> tuple[list[str] | None, int]:
+    """The cells, or None if a quote is left open, and how many of the lines `below` a quoted cell took."""
     if delimiter == PYSOLFC_LOG:
-        if _LOG_HEADER.fullmatch(text):
-            return ["Game", "Game number", "Started at", "Status"]
-        return list(row.groups()) if (row := _LOG_ROW.fullmatch(text.strip())) else [text]
-    cells = text.split(delimiter)
-    if '"' not in text or not any(cell.lstrip().startswith('"') for cell in cells):
-        return cells
-    closed = "\n" not in text and text.count('"') % 2 == 0
+        return list(filter(None, row.groups())) if (row := _LOG_LINE.fullmatch(text.strip())) else [text], 0
+    if '"' not in text:
+        return text.split(delimiter), 0
+    # Only a line with an open quote may go on, and then strictly, so that a stray quote swallows no rows.
+    is_open, padding = text.count('"') % 2 == 1, f'"[ \xa0]++(?={re.escape(delimiter)}|$)'
+    lines = (re.sub(padding, '"', line) + "\n" for line in chain([text], below if is_open else ()))
     try:
-        text = re.sub(rf'"[ \xa0]++(?={re.escape(delimiter)}|$)', '"', text)
-        return next(csv.reader([text], delimiter=delimiter, strict=not closed, skipinitialspace=True))
+        reader = csv.reader(lines, delimiter=delimiter, strict=is_open, skipinitialspace=True)
+        return next(reader), reader.line_num - 1
     except csv.Error:
-        return None
+        return None, 0
 
 
-def cell_rows(texts: Iterable[str], first: int, delimiter: str) -> Iterator[tuple[int, list[str] | None]]:
-    """Each row's first line and cells. A quoted cell may span lines, but a stray quote must not swallow rows."""
-    lines = Lookahead(enumerate(texts, first))
+def cell_rows(numbered: Iterable[tuple[int, str]], delimiter: str) -> Iterator[tuple[int, list[str] | None]]:
+    """Each row's first line and cells. An empty row, or a table's rule, is left out."""
+    lines = Lookahead(numbered)
     for number, text in lines:
-        cells = split_cells(text, delimiter)
-        if cells is None:
-            spanned, quotes = [text], text.count('"')
-            for _, line in lines.upcoming(_MOST_LINES_IN_A_CELL):
-                spanned.append(line)
-                if (quotes := quotes + line.count('"')) % 2 == 0:
-                    cells = split_cells("\n".join(spanned), delimiter)
-                    break
-            if cells is not None:
-                list(islice(lines, len(spanned) - 1))
-        if cells is None:
-            yield number, None
-        elif "".join(cells := list(map(str.strip, cells))).strip("-:=+|"):  # not an empty row, or a table's rule
+        below = (line for _, line in lines.upcoming(_MOST_LINES_IN_A_CELL)) if '"' in text else ()
+        cells, taken = split_cells(text, delimiter, below)
+        for _ in range(taken):
+            next(lines)
+        if cells is None or "".join(cells := list(map(str.strip, cells))).strip("-:=+|"):
             yield number, cells

@@ -1,30 +1,51 @@
-"""Files with a whole deck on each line, as TriPeaks solvers keep them."""
+"""Files of whole decks with no labels: one on each line, as TriPeaks solvers keep them, or each drawn in rows."""
 
 from collections.abc import Iterable, Iterator
-from itertools import starmap, takewhile
+from itertools import starmap
 
-from ..formats.board import rule_fields
-from ..formats.board_lines import Kind, classify
-from ..formats.slot_boards import deck_size
-from ..game.rules import Rules, override_rules
+from ..formats.board_lines import Kind, Line, classify
+from ..formats.cards import JOINED_CARDS
+from ..formats.notices import Notices
+from ..formats.slot_boards import deck_sizes
+from ..game.rules import Rules
 from .rows import RawRow
 
-_TITLES = (Kind.BLANK, Kind.REMARK, Kind.PROSE, Kind.RULE)
+_TITLES = (Kind.FRAME, Kind.REMARK, Kind.PROSE)
 
 
-def deck_rows(texts: Iterable[str], sample: list[str], rules: Rules) -> Iterator[RawRow] | None:
-    """None for any other file. Only slots are dealt in one agreed order, so only their rules take decks."""
-    lines = list(starmap(classify, enumerate(sample, 1)))
-    titles = list(takewhile(lambda line: line.kind in _TITLES, lines))
-    if not any(line.kind is Kind.COLUMN for line in lines):
-        return None
-    named = rule_fields(titles)
-    rules = override_rules(rules, **named)
-    sizes = (deck_size(rules), rules.table.pack_size)
-    if rules.table.columns or not any(line.kind is Kind.COLUMN and len(line.words) in sizes for line in lines):
-        return None
-    return (
-        RawRow(number, "cells", named | {"board": text}) if named else RawRow(number, "board", text)
-        for number, text in enumerate(texts, 1)
-        if number > len(titles) and text.strip() and not text.lstrip().startswith("#")
+def first_deck(sample: list[Line], rules: Rules) -> int | None:
+    """The number of lines above it. Only slots are dealt in one agreed order, so only their rules take decks."""
+    piles = [line for line in sample if line.kind is Kind.COLUMN]
+    cards = sum(len(word) if JOINED_CARDS.fullmatch(word) else 1 for line in piles for word in line.words)
+    is_deck = (
+        rules.table.covered_by and cards >= deck_sizes(rules)[0] and any(not each.text.isdecimal() for each in piles)
     )
+    return next(line.number - 1 for line in sample if line.kind in (Kind.COLUMN, Kind.UNKNOWN)) if is_deck else None
+
+
+def deck_rows(numbered: Iterable[tuple[int, str]], rules: Rules, notices: Notices) -> Iterator[RawRow]:
+    """Short lines are joined until they hold a deck. A title or a whole deck ends one that has too few cards."""
+    size, held, cards = deck_sizes(rules)[0], list[Line](), 0
+    for line in starmap(classify, numbered):
+        is_alone = len(line.words) > max(rules.table.slots + 1, size - rules.table.slots)
+        is_next_top = (
+            len(held) > 1 and len(line.words) == len(held[0].words) < len(held[1].words) and cards > rules.table.slots
+        )
+        if held and (
+            line.kind in _TITLES or is_alone or is_next_top or (cards >= size and line.kind is not Kind.BLANK)
+        ):
+            yield _row(held)
+            held, cards = [], 0
+        if line.kind in _TITLES:
+            notices.add_title(line.number, line.text)
+        elif line.kind is not Kind.BLANK and not held and (is_alone or line.kind not in (Kind.COLUMN, Kind.NUMBER)):
+            yield _row([line])
+        elif line.kind is not Kind.BLANK:
+            held.append(line)
+            cards += max(len(line.words), 1)
+    if held:
+        yield _row(held)
+
+
+def _row(lines: list[Line]) -> RawRow:
+    return RawRow(lines[0].number, "board", "\n".join(line.text for line in lines))

@@ -1,73 +1,148 @@
 """What the columns of a sheet hold, by their headings."""
 
 import re
-from dataclasses import dataclass
+from difflib import get_close_matches
+from functools import lru_cache
 
 from ..errors import UnreadableError, quote
+from ..formats.board_lines import USUAL_RULES
+from ..formats.cards import is_surely_a_card, look_up_card
+from ..formats.notices import Notices
+from ..game.catalogue import DRAW_RULES, GAME_NAMES, OPENINGS, RULE_SETS
+from ..game.rules import as_choice
 
 SOURCE_COLUMNS = {"deal", "code", "board", "position"}
-KNOWN_COLUMNS = {*SOURCE_COLUMNS, "id", "moves", "solution", "rules", "draw_rule", "opening", "layout"}
+KNOWN_COLUMNS = {*SOURCE_COLUMNS, "id", "moves", "rules", "draw_rule", "opening"}
+# People use these headings for things of their own too, so such a column is read only if it holds what Caddie would.
+SHARED_COLUMNS = {
+    **dict.fromkeys(("variant", "variation", "game_type", "game_variant"), "rules"),
+    **dict.fromkeys(("moves_played", "moves_made", "moves_so_far"), "moves"),
+    **dict.fromkeys(("solution", "solutions", "submitted_solution", "user_solution"), "solution"),
+    **dict.fromkeys(("player_solution", "player_s_solution"), "solution"),
+    "layout": "layout", "draw_rules": "draw_rule",
+}
 
 _ALSO_DEAL = re.compile(r"(pysol(fc)?_)?(deal|game)(_(number|no|num|name|code|id))?|deals|seed")
-_NUMBERED_DEAL = re.compile(r"(deal|game)_(number|no|num)")
-_GAME_COLUMNS = ("game", "game_name")  # the deal if no other column is, and otherwise the rules
-_SYNONYMS = {
-    **dict.fromkeys(("rule", "ruleset", "rule_set", "variant", "variation", "game_type", "game_variant"), "rules"),
-    **dict.fromkeys(("drawrule", "draw_rules"), "draw_rule"),
-    **dict.fromkeys(("move", "moves_played", "moves_made", "moves_so_far"), "moves"),
-    **dict.fromkeys(
-        ("solutions", "player_solution", "player_s_solution", "submitted_solution", "user_solution"), "solution"
-    ),
-}
+_GAME_COLUMNS = ("game", "game_name")  # the deal if no other column is
+_MAY_NAME_THE_GAME = (*_GAME_COLUMNS, "mode", "game_mode", "type")
+_SYNONYMS = {"rule": "rules", "ruleset": "rules", "rule_set": "rules", "drawrule": "draw_rule", "move": "moves"}
 # Headings that people and Caddie itself add. Beside a known one, they tell a header from a bad row.
-_COMMON_COLUMNS = {
-    *("note", "notes", "comment", "comments", "name", "title", "label", "date", "day", "time", "player", "level"),
-    *("score", "result", "status", "number", "no", "index", "error", "solvable", "cards_left", "stock_left"),
-    *("difficulty", "rating", "rating_version", "player_win_rate", "critical_moves", "started_at"),
-    *("best_move", "win_chance", "hint_exact", "legal", "won", "first_illegal"),
-}
-_LONGEST_HEADING = 100
+_COMMON_COLUMNS = re.compile(
+    "notes?|comments?|name|title|label|date|day|time|player|level|score|result|status|number|no|index|error|solvable|"
+    "(cards|stock)_left|difficulty|rating(_version)?|player_win_rate|critical_moves|started_at|best_move|win_chance|"
+    "hint_exact|legal|won|first_illegal|"
+)
+_A_SOLITAIRE = re.compile(
+    "golf|putt|klondike|spider|free-?cell|pyramid|peaks|black-hole|elevator|escalator|thieves|yukon"
+)
+# Names that mean nothing but rules, wherever they stand.
+_RULE_WORDS = {name for name in (*GAME_NAMES, *DRAW_RULES, *OPENINGS) if "-" in name or name in RULE_SETS}
+_LONGEST_LABEL = 100
 
 
 def column_name(cell: str) -> str:
-    name = re.sub(r"[\W_]+|(?<=[a-z]{4})(?=[A-Z])", "_", cell[:_LONGEST_HEADING]).lower().strip("_")
+    name = re.sub(r"[\W_]+|(?<=[a-z]{4})(?=[A-Z])", "_", cell[:_LONGEST_LABEL]).lower().strip("_")
     return _SYNONYMS.get(name, name)
 
 
 def sources(names: list[str]) -> list[str]:
     """The columns that could hold the game. A bare "number" is a row's, unless nothing else is there."""
     if exact := [name for name in names if name in SOURCE_COLUMNS]:
-        return exact + [name for name in names if "deal" in exact and _NUMBERED_DEAL.fullmatch(name)]
-    unknown = [name for name in names if name and name not in KNOWN_COLUMNS]
+        return exact + [name for name in names if "deal" in exact and re.fullmatch("(deal|game)_(number|no|num)", name)]
+    unknown = [name for name in names if name and name not in KNOWN_COLUMNS and name not in SHARED_COLUMNS]
     likely = unknown if unknown == ["number"] else list(filter(_ALSO_DEAL.fullmatch, unknown))
-    return [name for name in likely if name not in _GAME_COLUMNS] or likely
+    return [name for name in likely if name not in _GAME_COLUMNS] or likely or [n for n in names if n == "deck"]
 
 
 def is_familiar(name: str) -> bool:
-    return not name or name in KNOWN_COLUMNS or name in _COMMON_COLUMNS or bool(_ALSO_DEAL.fullmatch(name))
+    return name in (*KNOWN_COLUMNS, *SHARED_COLUMNS) or bool(
+        _COMMON_COLUMNS.fullmatch(name) or _ALSO_DEAL.fullmatch(name)
+    )
 
 
-@dataclass(frozen=True)
+@lru_cache(1024)
+def _could_be(field: str, text: str) -> bool:
+    """Whether a cell was meant for this field, even if it is misspelt or names a game that Caddie lacks."""
+    if field in ("moves", "solution"):
+        words = re.findall(r"[^\s,;:@\"'\[\]{}]+", text)
+        is_named = any(is_surely_a_card(word) or word.lower() in ("draw", "talon", "stack", "action") for word in words)
+        return is_named or (("@" in text or len(words) > 1) and all(w == "0" or look_up_card(w) for w in words))
+    name, choices = as_choice(text), DRAW_RULES if field == "draw_rule" else GAME_NAMES
+    if field == "layout" and re.match(r"\{|\d\d?\s*+(x|\xd7|by|\*)\s*+\d{0,2}$", text, re.IGNORECASE):
+        return True
+    is_near = not any(map(str.isdigit, name)) and bool(get_close_matches(name, choices, 1, 0.8))
+    return is_near or bool(_A_SOLITAIRE.search(name))
+
+
 class Columns:
-    """Where each thing is in a row, by index."""
+    """Where each thing is in a row. `ahead` are the first rows, which show what a shared heading means."""
 
-    names: list[str]
-    fields: dict[str, int]
-    id: int | None
-    games: list[int]  # these may name the game that was played, as in PySolFC's log
-    others: list[int]
-    headings: frozenset[str]
-
-    @classmethod
-    def of(cls, names: list[str], line: int) -> "Columns":
-        found = set(sources(names))
-        roles = ["deal" if name in found and name not in KNOWN_COLUMNS else name for name in names]
-        for name in sorted(KNOWN_COLUMNS):
-            if roles.count(name) > 1:
-                raise UnreadableError(
-                    "unreadable_file", f"The header at line {line} has two columns that could be {quote(name)}."
+    def __init__(self, headings: list[str], line: int, ahead: list[list[str]], notices: Notices) -> None:
+        self.headings, self.names, self._notices = headings, list(map(column_name, headings)), notices
+        found = sources(self.names)
+        roles = ["deal" if name in found and name not in KNOWN_COLUMNS else name for name in self.names]
+        if twice := next((name for name in roles if name in KNOWN_COLUMNS and roles.count(name) > 1), None):
+            detail = f"The header at line {line} has two columns that could be {quote(twice)}."
+            raise UnreadableError("unreadable_file", detail)
+        self._read = {index: name for index, name in enumerate(roles) if name in KNOWN_COLUMNS}
+        self._others = {index: name for index, name in enumerate(roles) if name not in KNOWN_COLUMNS}
+        self.source = next(index for index, name in enumerate(roles) if name in SOURCE_COLUMNS)
+        for cells in ahead:
+            self._claim(cells)
+        for index, name in self._others.items():
+            if name or any("".join(cells[index : index + 1]) for cells in ahead):
+                cause = "The column holds something else than its heading means to Caddie, and was passed over"
+                cause = cause if name in SHARED_COLUMNS else "A column was passed over, unless it names a row's game"
+                notices.add(
+                    cause if name in (*SHARED_COLUMNS, *_MAY_NAME_THE_GAME) else "A column was passed over",
+                    quote(headings[index] or index + 1),
                 )
-        fields = {name: index for index, name in enumerate(roles) if name in KNOWN_COLUMNS}
-        games = [index for index, name in enumerate(roles) if name in (*_GAME_COLUMNS, "mode", "game_mode", "type")]
-        others = [index for index, name in enumerate(roles) if name not in KNOWN_COLUMNS]
-        return cls(names, fields, fields.pop("id", None), games, others, frozenset(names))
+
+    def _claim(self, cells: list[str]) -> None:
+        for index, cell in enumerate(cells):
+            if (field := SHARED_COLUMNS.get(self._others.get(index, ""))) and _could_be(field, cell[:_LONGEST_LABEL]):
+                self._read[index] = field
+                del self._others[index]
+
+    def fields(self, cells: list[str], line: int) -> tuple[dict[str, str], str | None]:
+        """What a row's cells say, and its fault if it has one."""
+        said = []
+        if self._others:
+            self._claim(cells)
+        for index, cell in enumerate(cells):
+            if not cell or index >= len(self.names):
+                continue
+            if field := self._read.get(index):
+                said.append((field, cell))
+            elif self._names_a_game(self._others[index], cell[:_LONGEST_LABEL]):
+                said.append(("game", cell))
+            elif not cell.isdecimal() and as_choice(cell[:_LONGEST_LABEL]) in _RULE_WORDS:
+                cause = (
+                    "Rules are named in a column that was passed over. To use them, head it rules, draw_rule or opening"
+                )
+                self._notices.add(cause, f"line {line}", cell)
+        return _agreed(said)
+
+    def _names_a_game(self, heading: str, cell: str) -> bool:
+        """In PySolFC's log, every row does."""
+        return heading in _MAY_NAME_THE_GAME and (
+            ("started_at" in self.names and "game_number" in self.names) or _could_be("rules", cell)
+        )
+
+
+def _agreed(said: list[tuple[str, str]]) -> tuple[dict[str, str], str | None]:
+    fields = dict(said)
+    if len(fields) == len(said) and "game" not in fields and "rules" not in fields:
+        return fields, None
+    fields = {}
+    # Plain "Golf" gives way to any of its rule sets, so games come last.
+    for field, cell in sorted(said, key=lambda each: each[0] == "game"):
+        name = as_choice(cell)
+        if field == "game" and name not in GAME_NAMES:
+            return dict(said), f"The game is {quote(cell)}, which is not one of {', '.join(RULE_SETS)}."
+        if (field == "rules" and name in USUAL_RULES) or (field == "game" and name == "golf" and "rules" in fields):
+            continue
+        first = fields.setdefault("rules" if field == "game" else field, cell)
+        if GAME_NAMES.get(as_choice(first), first) != GAME_NAMES.get(name, cell):
+            return dict(said), f"One column says {quote(first)}, and another {quote(cell)}. Keep one of them."
+    return fields, None

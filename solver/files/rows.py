@@ -14,9 +14,10 @@ from ..errors import InputError, quote, whole_number
 from ..formats import json_text
 from ..formats.board import rule_fields
 from ..formats.board_lines import Kind, classify
-from ..formats.games import FILE_FIELDS, game_fields, read_json_game, read_named_deal, with_one_source
+from ..formats.games import FILE_FIELDS, game_fields, is_deck, read_fields, with_one_source
+from ..formats.notices import Notices
 from ..formats.position_json import check_keys
-from ..game.catalogue import CUSTOM_GAME, RULE_NAMES
+from ..game.catalogue import CUSTOM_GAME, OPEN_GAMES, RULE_NAMES
 from ..game.layouts import GOLF
 from ..game.position import Position
 from ..game.rules import DEFAULT_RULES, Rules, as_choice
@@ -35,6 +36,7 @@ class RawRow(NamedTuple):
     kind: Literal["name", "json", "cells", "board", "error"]
     content: Any
     id: str | None = None
+    sheet: str | None = None  # from format 3 on
 
 
 class ParsedRow(NamedTuple):
@@ -47,6 +49,7 @@ class ParsedRow(NamedTuple):
     id: str | int | None = None
     error: str | None = None
     replay: Replay | None = None  # of its own solution
+    notices: tuple[str, ...] = ()  # the causes alone, as a job counts them
 
     def position(self) -> Position:
         return self.source if isinstance(self.source, Position) else lay_out(self.source, self.rules)
@@ -65,6 +68,8 @@ def has_solution(row: RawRow) -> bool:
 
 def named_game(row: RawRow) -> str | None:
     """The rule set that a row names for itself, or CUSTOM_GAME if it has a layout. Shards are sized by this."""
+    if row.kind == "name":
+        return None
     fields: dict[str, Any] = row.content if row.kind == "cells" else {}
     with suppress(InputError):  # the worker reports a bad row
         if row.kind == "json" and _MAY_NAME_A_GAME.search(row.content):
@@ -72,7 +77,8 @@ def named_game(row: RawRow) -> str | None:
         elif row.kind == "board" and not deck_of_board(row.content):
             lines = map(classify, count(1), row.content.split("\n"))
             fields = rule_fields([line for line in lines if line.kind is Kind.RULE])
-    return CUSTOM_GAME if fields.get("layout") else RULE_NAMES.get(as_choice(str(fields.get("rules", ""))))
+    name = as_choice(str(fields.get("rules", "")))
+    return CUSTOM_GAME if fields.get("layout") or name in OPEN_GAMES else RULE_NAMES.get(name)
 
 
 def parse_row(row: RawRow, rules: Rules, include: Collection[str] = ()) -> ParsedRow:
@@ -81,10 +87,11 @@ def parse_row(row: RawRow, rules: Rules, include: Collection[str] = ()) -> Parse
     try:
         if row.kind == "error":
             raise InputError("invalid_row", row.content)
-        if row.kind == "name":
+        if row.kind == "name" and not is_deck(row.content):
             return _named(row.content, rules, row_id, from_spreadsheet=True)
-        if row.kind == "cells":
-            return _from_fields(_cell_fields(row.content), rules, row_id, include)
+        if row.kind in ("cells", "name"):
+            cells = row.content if row.kind == "cells" else {"board": row.content}
+            return _from_fields(_cell_fields(cells), rules, row_id, include)
         if row.kind == "board":
             return _from_fields({"board": row.content}, rules, row_id, include, row.line)
         fields = game_fields(json_text.loads(row.content))
@@ -94,7 +101,8 @@ def parse_row(row: RawRow, rules: Rules, include: Collection[str] = ()) -> Parse
     except InputError as error:
         has_line = row.kind == "board" and re.match(r"Line \d", error.detail)
         cause = error.detail if row.kind == "board" else str(error)
-        return ParsedRow(rules, id=row_id, error=f"l{cause[1:]}" if has_line else f"line {row.line}: {cause}")
+        located = f"l{cause[1:]}" if has_line else f"line {row.line}: {cause}"
+        return ParsedRow(rules, id=row_id, error=f"sheet {quote(row.sheet)}, {located}" if row.sheet else located)
 
 
 def _read_id(value: object) -> str | int | None:
@@ -106,7 +114,7 @@ def _read_id(value: object) -> str | int | None:
 
 
 def _named(name: object, rules: Rules, row_id: str | int | None, *, from_spreadsheet: bool) -> ParsedRow:
-    deal, deck = read_named_deal(name, rules, from_spreadsheet=from_spreadsheet)
+    deal, deck = read_deal(name, rules, from_spreadsheet=from_spreadsheet)
     return ParsedRow(rules, records.deck_records(deck, rules), deck, deal, row_id)
 
 
@@ -114,47 +122,35 @@ def _from_fields(
     fields: dict[str, Any], rules: Rules, row_id: str | int | None, include: Collection[str], line: int = 1
 ) -> ParsedRow:
     solution = fields.pop("solution", None)
-    if "replay" in include and solution not in (None, ""):
-        return _from_game(fields, rules, row_id, include, line, solution)
-    if len(fields) == 1 and "deal" in fields:
-        refuse_rounded_json_number(fields["deal"])
+    replays, is_named = "replay" in include and solution not in (None, ""), not is_deck(fields.get("deal"))
+    refuse_rounded_json_number(fields.get("deal"))
+    if len(fields) == 1 and not replays and "deal" in fields and is_named:
         return _named(fields["deal"], rules, row_id, from_spreadsheet=False)
-    if len(fields) == 1 and rules.opening == "turned" and rules.table is GOLF:
-        deck = deck_of_board(fields.get("board")) or deck_of_position(fields.get("position"))
-        if deck:
+    if len(fields) == 1 and not replays and rules.opening == "turned" and rules.table is GOLF:
+        if deck := deck_of_board(fields.get("board")) or deck_of_position(fields.get("position")):
             return ParsedRow(rules, records.deck_records(deck, rules), deck, None, row_id)
-    return _from_game(fields, rules, row_id, include, line, None)
-
-
-def _from_game(
-    fields: dict[str, Any],
-    rules: Rules,
-    row_id: str | int | None,
-    include: Collection[str],
-    line: int,
-    solution: object,
-) -> ParsedRow:
-    fields = with_one_source(fields, rules)
-    game = read_json_game(fields, rules, line)
-    deal = read_deal(fields["deal"], game.rules)[0] if "deal" in fields else None
+    game = read_fields(fields := with_one_source(fields, rules), rules, notices := Notices(), line)
+    deal = read_deal(fields["deal"], game.rules)[0] if "deal" in fields and not is_deck(fields["deal"]) else None
+    if "hint" in include or "rating" in include:
+        game.require_face_up(game.position)
     if "hint" in include:
-        game.legal_moves()  # raises if a card that the player can see is not given
+        game.legal_moves()  # It raises if a card that the player can see is not given.
     try:
         record = records.to_record(game.position, game.rules)
     except InputError:
-        if "hint" not in include and solution is None:
+        if "hint" not in include and not replays:
             raise
         record = b""
-    replayed = None if solution is None else replay(game, solution)
-    return ParsedRow(game.rules, record, game.position, deal, row_id, replay=replayed)
+    replayed = replay(game, solution, notices) if replays else None
+    return ParsedRow(game.rules, record, game.position, deal, row_id, None, replayed, tuple(notices.counts))
 
 
 def _cell_fields(cells: dict[str, str]) -> dict[str, Any]:
     fields: dict[str, Any] = dict(cells)
     for name in {"deal", "code"}.intersection(cells):
-        if not is_code(cells[name]):  # which only the row's rules can read
-            fields[name] = read_named_deal(cells[name], DEFAULT_RULES, from_spreadsheet=True)[0]
-    if "position" in cells:  # a cell holds text, in any form that a board may take
+        if not is_code(cells[name]) and not is_deck(cells[name]):  # Only the row's rules can read those.
+            fields[name] = read_deal(cells[name], DEFAULT_RULES, from_spreadsheet=True)[0]
+    if "position" in cells:  # A cell holds text, in any form that a board may take.
         text = fields.pop("position")
         fields |= {"position": json_text.loads(text)} if "board" in cells else {"board": text}
     if not fields.keys() & {"deal", "code", "board"}:

@@ -37,7 +37,13 @@ def to_json(value: object) -> Any:
 
 
 def reply(game: Game, answer: object) -> dict[str, Any]:
-    return {**to_json(answer), **game.rules.to_json()}
+    notices = notices_of(game, answer)
+    return {**to_json(answer), **game.rules.to_json(), **({"notices": notices} if notices else {})}
+
+
+def notices_of(game: Game, answer: object = None) -> list[str]:
+    """A replay has its own, for the text of its solution."""
+    return [*game.notices, *getattr(answer, "notices", ())]
 
 
 def describe(game: Game) -> Description:

@@ -5,10 +5,9 @@ import re
 from ..errors import InputError, blaming, quote
 from ..game.layouts import Layout
 from ..game.shapes import check_shape, typed_in_rows
-from .board_lines import Kind, Line
+from .board_lines import HEADERS, Kind, Line
 from .cards import look_up_card
 
-_HEADERS = (Kind.STOCK, Kind.WASTE)
 _ROW_LABEL = re.compile(r"\W*+row ?\d", re.IGNORECASE)
 _PLACEHOLDER = re.compile(r"[-._x]{1,3}", re.IGNORECASE)
 _GROUPS = re.compile(r"\][\s,;]*+\[")
@@ -104,9 +103,9 @@ def _block(lines: list[Line], columns: int, *, has_suits: bool) -> list[Line]:
     """The stretch between headers that holds the columns, without its titles."""
     stretches: list[list[Line]] = [[]]
     for line in lines:
-        if line.kind in _HEADERS:
+        if line.kind in HEADERS:
             stretches.append([])
-        elif line.kind not in (Kind.REMARK, Kind.RULE):
+        elif line.kind not in (Kind.FRAME, Kind.REMARK, Kind.RULE):
             stretches[-1].append(line)
 
     def holds_cards(stretch: list[Line]) -> list[Line]:

@@ -5,9 +5,9 @@ from enum import IntEnum, auto
 from typing import NamedTuple
 
 from ..game.cards import UNSEEN
-from ..game.catalogue import DRAW_RULES, RULE_NAMES
+from ..game.catalogue import DRAW_RULES, GAME_NAMES
 from ..game.rules import as_choice
-from .cards import SUITED_SPELLINGS, look_up_card
+from .cards import JOINED_CARDS, SUITED_SPELLINGS, is_surely_a_card, look_up_card
 
 
 class Kind(IntEnum):
@@ -17,7 +17,8 @@ class Kind(IntEnum):
     COLUMN = auto()
     NUMBER = auto()  # alone on its line: a title, or a column of one card without a suit
     RULE = auto()  # "Rules: golf-a"
-    REMARK = auto()  # a comment, a frame, or a name such as "Deal 24"
+    FRAME = auto()  # a rule across the page, or a bare "Tableau:"
+    REMARK = auto()  # a comment, or a name such as "Deal 24"
     PROSE = auto()  # words that hold no card and no figure
     FIGURE = auto()  # words with a figure or a label, which could be telling the stock's size
     OTHER_ORDER = auto()  # words that say the cards are listed the other way round
@@ -32,6 +33,7 @@ class Line(NamedTuple):
     label: str = ""  # a column's number or ":"; the size that a stock is said to have; a rule's field
 
 
+HEADERS, TITLES = (Kind.STOCK, Kind.WASTE), (Kind.REMARK, Kind.PROSE, Kind.FIGURE, Kind.NUMBER)
 USUAL_RULES = ("standard", "classic", "default", "normal", "usual")  # these name none in particular
 
 _LONGEST_TITLE = 100
@@ -59,7 +61,7 @@ _AROUND_RULES = re.compile(r"\b(?:rules?|variant|mode|draw|only)\b|[#:=]| - ", r
 _OTHER_ORDER = re.compile(
     r"\b(?:(?:top|exposed)(?: card)? first|(?:top|next)(?: card)? last|reversed)\b", re.IGNORECASE
 )
-_FRAME = re.compile(r"#|//|(?:START|END) BOARD$|[-=_~+ ]{3,}+$|(?i:tableau|columns|piles|table) ?:?$")
+_FRAME = re.compile(r"(?:START|END) BOARD|[-=_~+ ]{3,}+|(?i:tableau|columns|piles|table|slots|peaks) ?:?")
 _NAMING = re.compile(
     r"""\b(?:deal|game|board|level|puzzle|seed|number|no|day|week|round|(?<!black.)hole|hand|id)\b
         [ :.\#]*+(?:[a-z]*+:?\d++)?
@@ -67,7 +69,6 @@ _NAMING = re.compile(
     re.IGNORECASE | re.VERBOSE,
 )
 _PILE_WORD = re.compile(r"\b(?:stock|talon|deck|waste|foundations?)\b", re.IGNORECASE)
-_JOINED_CARDS = re.compile(r"(?:(?:10|[2-9TJQKA])[CDHS♣♦♥♠][-/.]?){2,}+")
 
 
 def classify(number: int, text: str) -> Line:
@@ -117,27 +118,30 @@ def _named_rules(title: str) -> tuple[Kind, str, str] | None:
     name = as_choice(_AROUND_RULES.sub(" ", _NAMING.sub(" ", title)).strip(" .-"))
     if name in DRAW_RULES:
         return Kind.RULE, name, "draw_rule"
-    name = name if name in RULE_NAMES else name.removeprefix("golf-")
-    return (Kind.RULE, name, "rules") if name in RULE_NAMES and name != "golf" else None
+    name = name if name in GAME_NAMES else name.removeprefix("golf-")
+    return (Kind.RULE, name, "rules") if name in GAME_NAMES and name != "golf" else None
 
 
 def _unlabelled(plain: str) -> tuple[Kind, str, str]:
     words = plain.split()
     if not words:
         return Kind.BLANK, "", ""
-    if _FRAME.match(plain):
+    if plain.startswith(("#", "//")):
         return Kind.REMARK, "", ""
+    if _FRAME.fullmatch(plain):
+        return Kind.FRAME, "", ""
     if plain.lower() in _NOTHING:
         return Kind.COLUMN, "", ":"
     if plain.rstrip(".").isdecimal():
         return Kind.NUMBER, plain, ""
     cards = [word for word in words if look_up_card(word)]
     longest_other = max((len(word) for word in words if not look_up_card(word)), default=0)
-    if longest_other <= 2 or (len(words) == 1 and longest_other == 3):  # cards, perhaps with a typo
+    if longest_other <= 2 or (len(words) == 1 and longest_other == 3) or all(map(JOINED_CARDS.fullmatch, words)):
+        # These are cards, perhaps with a typo.
         return Kind.COLUMN, plain, ""
     value = plain.partition(":")[2].strip()
     unnamed = _NAMING.sub(" ", plain).strip(" .:-")
-    if any(map(_is_surely_a_card, words)) or (_are_cards(value) and not value.isdecimal()):
+    if any(map(is_surely_a_card, words)) or (_are_cards(value) and not value.isdecimal()):
         return Kind.UNKNOWN, " ".join(cards), ""
     if not unnamed or unnamed.lower() == "golf":
         return Kind.REMARK, "", ""
@@ -146,11 +150,3 @@ def _unlabelled(plain: str) -> tuple[Kind, str, str]:
     if 2 * len(cards) > len(words):
         return Kind.UNKNOWN, " ".join(cards), ""
     return Kind.FIGURE if re.search(r"[\d:]", unnamed) or _PILE_WORD.search(unnamed) else Kind.PROSE, "", ""
-
-
-def _is_surely_a_card(word: str) -> bool:
-    """In prose, "as" and "Ah" are words."""
-    word = word.rpartition(":")[2].strip(".()")
-    card = look_up_card(word)
-    is_word = word.isalpha() and not word.isupper()
-    return word == UNSEEN or bool(card and card.suit and not is_word) or bool(_JOINED_CARDS.fullmatch(word.upper()))

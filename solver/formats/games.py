@@ -2,20 +2,20 @@
 
 import re
 from collections.abc import Mapping
-from functools import partial
 from typing import Any
 
 from ..deals.decks import lay_out, read_deal
 from ..deals.numbers import refuse_rounded_json_number
 from ..errors import InputError, TooLargeError, UnreadableError, blaming, quote
+from ..game.cards import RANKS
 from ..game.position import Move, Position
 from ..game.rules import DEFAULT_RULES, RULE_FIELDS, Rules, override_rules
 from ..game.state import Game
 from . import json_text
-from .board import check_whole, read_board, refuse_bare_deck
-from .board_lines import classify
-from .cards import has_suit
+from .board import read_board
+from .cards import JOINED_CARDS, has_suit
 from .moves import read_moves
+from .notices import Notices
 from .position_json import POSITION_FIELDS, SOLVITAIRE_COLUMNS, check_keys, read_position
 from .text import MAX_ITEM_SIZE, refuse_binary_formats, tidy
 
@@ -23,6 +23,7 @@ SOURCES = ("deal", "board", "position")
 _FILE_SOURCES = ("deal", "code", "position", "board")  # those that say the most come first
 FILE_FIELDS = (*_FILE_SOURCES, "moves", *RULE_FIELDS)
 
+_PILES, _BESIDE = (*POSITION_FIELDS, SOLVITAIRE_COLUMNS), ("id", "moves", "solution", *RULE_FIELDS)
 _DEAL_NAME = re.compile(r"#?\s*+(\d|golf\d|pysolfc|ms|kpat).*", re.IGNORECASE)
 
 
@@ -44,13 +45,15 @@ def read_game(
     return read_fields(fields | {"rules": rules, "draw_rule": draw_rule, "opening": opening, "layout": layout})
 
 
-def read_json_game(fields: Mapping[str, Any], defaults: Rules = DEFAULT_RULES, first_line: int = 1) -> Game:
+def read_json_game(fields: Mapping[str, Any], defaults: Rules = DEFAULT_RULES, notices: Notices | None = None) -> Game:
     with blaming("deal"):
         refuse_rounded_json_number(fields.get("deal"))
-    return read_fields(fields, defaults, first_line)
+    return read_fields(fields, defaults, notices)
 
 
-def read_fields(fields: Mapping[str, Any], defaults: Rules = DEFAULT_RULES, first_line: int = 1) -> Game:
+def read_fields(
+    fields: Mapping[str, Any], defaults: Rules = DEFAULT_RULES, notices: Notices | None = None, first_line: int = 1
+) -> Game:
     """`defaults` holds unless the fields name other rules. `first_line` numbers a board's lines."""
     sources = [source for source in SOURCES if fields.get(source) is not None]
     if len(sources) != 1:
@@ -59,71 +62,60 @@ def read_fields(fields: Mapping[str, Any], defaults: Rules = DEFAULT_RULES, firs
             f"Give exactly one of deal, board and position{', not ' + ' and '.join(sources) if sources else ''}.",
             sources[-1] if sources else "deal",
         )
-    rules = override_rules(defaults, *map(fields.get, RULE_FIELDS))
-    [source] = sources
+    rules, notices = override_rules(defaults, *map(fields.get, RULE_FIELDS)), notices or Notices()
     made: tuple[Move, ...] = ()
-    with blaming(source):
-        if source == "deal":
-            start = lay_out(read_named_deal(fields["deal"], rules)[1], rules)
-        elif source == "position":
-            start = read_position(fields["position"], rules.table)
+    with blaming(source := sources[0]):
+        if source == "position":
+            start = read_position(fields[source], rules.table, notices)
+        elif source == "deal" and not is_deck(fields[source]):
+            start = lay_out(read_deal(fields[source], rules)[1], rules)
         else:
-            start, made, rules = _read_board(fields, rules, first_line)
-    if fields.get("moves") is not None:
-        with blaming("moves"):
-            more = read_moves(fields["moves"], rules.table)
-        if made:  # so that an illegal move's index counts within `moves`
-            Game(Game(start, rules, made).position, rules, more)
-        made += more
-    return Game(start, rules, made)
+            asked = {name: fields[name] for name in RULE_FIELDS if fields.get(name) is not None}
+            try:
+                start, made, rules = _read_board(fields[source], asked, rules, notices, first_line)
+            except InputError as error:
+                error.code = "invalid_deal" if source == "deal" else error.code
+                raise
+    with blaming("moves"):
+        more = () if fields.get("moves") is None else read_moves(fields["moves"], rules.table, notices)
+    if made and more:  # An illegal move's index counts within `moves`.
+        Game(Game(start, rules, made).position, rules, more)
+    return Game(start, rules, made + more, notices=notices, marked_down=notices.marked_down)
 
 
-def _read_board(fields: Mapping[str, Any], rules: Rules, first_line: int) -> tuple[Position, tuple[Move, ...], Rules]:
-    text = fields["board"]
+def _read_board(
+    text: object, asked: dict[str, Any], rules: Rules, notices: Notices, first_line: int
+) -> tuple[Position, tuple[Move, ...], Rules]:
     if not isinstance(text, str):
         raise InputError("invalid_board", f"{quote(text)} is not text. An object goes in `position`.")
     if len(text) > MAX_ITEM_SIZE:
         raise TooLargeError("too_large", f"A board may have at most {MAX_ITEM_SIZE:,} characters.")
-    text = tidy(text)
-    content = text.strip()
-    asked = {name: fields[name] for name in RULE_FIELDS if fields.get(name) is not None}  # before the file's own
+    content = (text := tidy(text)).strip()
     try:
         refuse_binary_formats(content[:16].encode("latin-1", "replace"))
         if content.startswith("{"):
-            game = _read_json_board(json_text.loads(text), asked, rules)
+            game = _read_json_board(json_text.loads(text), asked, rules, notices)
             return game.start, game.moves, game.rules
-    except UnreadableError as error:  # the request itself was readable
+    except UnreadableError as error:  # The request itself was readable.
         raise InputError(error.code, error.detail) from None
     if content.startswith(("<?", "<!")) or content[:5].lower() == "<kpat":
-        from .kpat import read_kpat  # the XML parser is slow to import
+        from .kpat import read_kpat  # The XML parser is slow to import.
 
         start, moves = read_kpat(text, rules)
         return start, Game(start, rules, moves).moves, rules
-    if _DEAL_NAME.fullmatch(content) and not (rules.table.covered_by and _is_deck(content)):
-        return lay_out(read_named_deal(content, rules, from_spreadsheet=True)[1], rules), (), rules
-    position, rules = read_board(text, first_line, partial(_with_both, rules, asked))
-    if rules.opening != "free":
-        check_whole(position)
+    if _DEAL_NAME.fullmatch(content) and not is_deck(content):
+        return lay_out(read_deal(content, rules, from_spreadsheet=True)[1], rules), (), rules
+    position, rules = read_board(text, first_line, rules, asked, notices)
     return position, (), rules
 
 
-def _is_deck(line: str) -> bool:
-    """It may start with a digit, as a deal's number does."""
-    return has_suit(line.split()[0])
-
-
-def _with_both(defaults: Rules, asked: dict[str, Any], named: dict[str, str]) -> Rules:
-    return override_rules(defaults, **(named | asked))
-
-
-def read_named_deal(name: object, rules: Rules, *, from_spreadsheet: bool = False) -> tuple[str, bytes]:
-    """As `read_deal`, but it knows a deck when it is given one."""
-    try:
-        return read_deal(name, rules, from_spreadsheet=from_spreadsheet)
-    except InputError as error:
-        if isinstance(name, str | list) and rules.table.columns:
-            refuse_bare_deck([classify(1, str(name)[:1000])], error.code)
-        raise
+def is_deck(deal: object) -> bool:
+    """Whether what stands in a deal's place is a line of cards. No deal's name has several short words."""
+    if not isinstance(deal, str) or deal.isdecimal():
+        return False
+    words = re.findall(r"[^\s,;|\"']+", deal[:200]) or [""]
+    is_joined = len(words[0]) > len(RANKS) and bool(JOINED_CARDS.fullmatch(words[0]))
+    return is_joined or (len(words) > 1 and has_suit(words[0])) or sum(len(word) <= 2 for word in words) > 3
 
 
 def game_fields(value: object) -> dict[str, Any]:
@@ -134,8 +126,11 @@ def game_fields(value: object) -> dict[str, Any]:
         value["rules"] = value.pop("variant")
     if "solvable" in value:  # a row of Caddie's own results
         return {key: value[key] for key in ("id", "solution", *FILE_FIELDS) if value.get(key) not in (None, "")}
-    if value.keys() & {*POSITION_FIELDS, SOLVITAIRE_COLUMNS} and not value.keys() & {*SOURCES}:
-        beside = {key: value.pop(key) for key in ("id", "moves", "solution", *RULE_FIELDS) if key in value}
+    has_piles = any(
+        key in _PILES or (key not in (*_BESIDE, "deal") and isinstance(each, list)) for key, each in value.items()
+    )
+    if has_piles and not any(isinstance(value.get(key), str | int | float | dict) for key in _FILE_SOURCES):
+        beside = {key: value.pop(key) for key in _BESIDE if key in value}
         return beside | {"position": value}
     return value
 
@@ -154,11 +149,11 @@ def with_one_source(fields: Mapping[str, Any], defaults: Rules) -> dict[str, Any
     return {name: value for name, value in fields.items() if name not in _FILE_SOURCES} | next(iter(sources), {})
 
 
-def _read_json_board(value: object, asked: dict[str, Any], rules: Rules) -> Game:
+def _read_json_board(value: object, asked: dict[str, Any], rules: Rules, notices: Notices) -> Game:
     fields = game_fields(value)
     if isinstance(value, dict) and "solvable" in value:
         fields.pop("solution", None)
     check_keys(fields, ("id", *FILE_FIELDS))
     if isinstance(fields.get("board"), str) and tidy(fields["board"]).lstrip().startswith("{"):
         raise InputError("invalid_board", "JSON is nested in a board that is itself JSON. Use `position`.")
-    return read_json_game(with_one_source(fields | asked, rules), rules)
+    return read_json_game(with_one_source(fields | asked, rules), rules, notices)

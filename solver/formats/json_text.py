@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections import Counter
 from collections.abc import Iterator
 from itertools import accumulate
 from typing import Any
@@ -18,13 +19,8 @@ _SPACE = re.compile(r"\s*")
 
 
 def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
-    members = dict(pairs)
-    if len(members) < len(pairs):
-        seen: set[str] = set()
-        for key, _ in pairs:
-            if key in seen:
-                raise ValueError(f"the key {quote(key)} appears twice")
-            seen.add(key)
+    if len(members := dict(pairs)) < len(pairs):
+        raise ValueError(f"the key {quote(Counter(key for key, _ in pairs).most_common(1)[0][0])} appears twice")
     return members
 
 
@@ -67,11 +63,8 @@ def _plain_spaces(text: str) -> str:
 class JsonStream:
     """Cuts values out of JSON text of any size, one at a time."""
 
-    def __init__(self, chunks: Iterator[str]) -> None:
-        self._chunks = Lookahead(chunks)
-        self._buffer = ""
-        self._offset = 0
-        self.line = 1
+    def __init__(self, chunks: Lookahead[str]) -> None:
+        self._chunks, self._buffer, self._offset, self.line = chunks, "", 0, 1
 
     def peek(self) -> str:
         """The next character that is not a space, or "" at the end."""
@@ -107,10 +100,8 @@ class JsonStream:
                 line = self.line + self._buffer.count("\n", self._offset, error.pos)
                 raise _invalid(error.msg.removesuffix(" at").lower(), line) from None
         if end - self._offset >= MAX_ITEM_SIZE:
-            raise TooLargeError(
-                "too_large",
-                f"The JSON value at line {self.line} is over the limit of {MAX_ITEM_SIZE:,} characters.",
-            )
+            detail = f"The JSON value at line {self.line} is over the limit of {MAX_ITEM_SIZE:,} characters."
+            raise TooLargeError("too_large", detail)
         line, text = self.line, self._buffer[self._offset : end]
         self._advance(end)
         return line, text
@@ -149,10 +140,6 @@ class JsonStream:
         self._offset = offset
 
     def _read_more(self) -> bool:
-        chunks, size = [], 0
-        while size < MAX_ITEM_SIZE and (taken := self._chunks.take(1)):
-            chunks += taken
-            size += len(chunks[-1])
-        if chunks:
+        if chunks := self._chunks.take(MAX_ITEM_SIZE, len):
             self._buffer, self._offset = "".join([self._buffer[self._offset :], *chunks]), 0
         return bool(chunks)

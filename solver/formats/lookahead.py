@@ -1,7 +1,7 @@
 """Looking ahead in a stream that may hold a fault."""
 
 from collections import deque
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from itertools import islice
 from typing import TypeVar
 
@@ -35,9 +35,17 @@ class Lookahead(Iterator[Item]):
         except InputError as fault:
             self._fault = fault
 
-    def take(self, most: int) -> list[Item]:
-        """Reads the next items, but stops short of a fault."""
-        return [self._ahead.popleft() for _ in list(self.upcoming(most))]
+    def take(self, most: int, size: Callable[[Item], int] = lambda _: 1) -> list[Item]:
+        """Reads items until their sizes add up to `most`, but stops short of a fault."""
+        taken = []
+        try:
+            for item in self:
+                taken.append(item)
+                if (most := most - size(item)) <= 0:
+                    break
+        except InputError as fault:
+            self._fault = fault
+        return taken
 
     def raise_fault(self) -> None:
         if self._fault:

@@ -1,7 +1,7 @@
 """Moves: as JSON, as words, and as black-hole-solitaire's two solvers and solitaire-player print them."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from typing import Any
 
@@ -9,15 +9,18 @@ from ..errors import InputError, blaming, quote, whole_number
 from ..game.layouts import Layout
 from ..game.position import DRAW, Move, play
 from . import json_text
-from .cards import has_suit, read_card
+from .cards import is_surely_a_card, look_up_card, read_card
+from .notices import Notices
 from .position_json import check_keys
 from .text import tidy
 
 # What the solvers print around their moves, and what people add. A line here has single spaces.
 _NO_MOVE = re.compile(
-    r"""\#.* | \$\ .* | [-=_*]{3,} | \[=\ (starting|end\ of)\ file\ .*=\] | iteration:\ \d+
+    r"""\$\ .* | [-=_*]{3,} | \[=\ (starting|end\ of)\ file\ .*=\] | iteration:\ \d+
       | total\ number\ of\ states\ checked\ is\ \d+\. | this\ scan\ generated\ \d+\ states\.
-      | (clear|can't\ clear)\ the\ board[^:]*+ | starting\ a\ tripeaks\ solitaire\ .* | now\ searching\ for\ .*
+      | (clear|can't\ clear)\ the\ board[^:]*+ | lose\ quickly:\ .* | reveal\ the\ tableau\ cards\ at\ .*
+      | (gain|remove)\ \d+\ (points|cards?\ of\ rank\ \w)\ in\ \d+\ steps? | .*\ turn\ over\ (any\ )?face\ down\ cards.*
+      | starting\ a\ tripeaks\ solitaire\ .* | now\ searching\ for\ .*
       | at\ most\ \d+\ cards\ could\ be\ played\. | \[(start|end)\ board\]""",
     re.IGNORECASE | re.VERBOSE,
 )
@@ -26,6 +29,7 @@ _VERDICT = re.compile(r"(solved|unsolved|intractable|exceeded max_iters_limit ?)
 _TITLE = re.compile(
     r"\b(solution|moves|golf|tri-?peaks|black.hole|all.in.a.row)\b|^(deal|game|board) \W?\d", re.IGNORECASE
 )
+_MOVE_WORD = re.compile(r"^(move|play)\b|\b(draw|undo|talon|stack|foundations?|waste|stock)\b", re.IGNORECASE)
 _NUMBERING = re.compile(r"(?:move |step )?\d{1,3}[.):](?: |$|(?=\D))|[-*•] ", re.IGNORECASE)
 _STEP = re.compile(
     r"""(?: move\ (?:a\ card|(?P<played>[^ ]++))\ from\ stack\ (?P<column>\d{1,3})\ to\ (?:the\ )?foundations(?:\ 0)?
@@ -38,12 +42,12 @@ _STEP = re.compile(
 )
 
 
-def read_moves(value: object, layout: Layout) -> tuple[Move, ...]:
+def read_moves(value: object, layout: Layout, notices: Notices | None = None) -> tuple[Move, ...]:
     """A list of moves, or text: words such as "AH, draw", a JSON list, or a solver's output."""
     if isinstance(value, str):
         text = tidy(value)
         if not re.match(r"\s*+(\{|\[(?!=|START BOARD))", text):
-            return _read_text(text, layout)
+            return _read_text(text, layout, notices or Notices())
         value = json_text.loads(text)
         if isinstance(value, Mapping):  # a saved reply of `solve`
             value = value.get("solution", value)
@@ -96,39 +100,52 @@ def _place(value: object, layout: Layout) -> int:
     return place
 
 
-def _read_text(text: str, layout: Layout) -> tuple[Move, ...]:
+def _read_text(text: str, layout: Layout, notices: Notices) -> tuple[Move, ...]:
     """Every word is a move or an error. Only a line that is known to hold none is passed over."""
     moves: list[Move] = []
     has_lines = "\n" in text.strip()
-    for number, line in _lines_of_moves(text):
+    for number, line in _lines_of_moves(text, notices):
         try:
-            _add_moves(line, moves, layout)
+            _add_moves(line[numbering.end() :] if (numbering := _NUMBERING.match(line)) else line, moves, layout)
         except InputError:
             with blaming(place=f"{f'Line {number}: ' if has_lines else ''}Move {len(moves)} (from 0)"):
                 raise
     return tuple(moves)
 
 
-def _lines_of_moves(text: str) -> Iterator[tuple[int, str]]:
-    lines = [(number, " ".join(line.split())) for number, line in enumerate(text.split("\n"), 1) if line.strip()]
-    is_printed = is_started = False
-    for number, line in lines:
+def _lines_of_moves(text: str, notices: Notices) -> list[tuple[int, str]]:
+    """A solver's moves are told by their wording, so any words may stand above and below them."""
+    lines: list[tuple[int, str]] = []
+    verdict_line = 0
+    for number, line in enumerate((" ".join(line.split()) for line in text.split("\n")), 1):
         if verdict := _VERDICT.match(line):
-            if is_printed or verdict[1].lower() != "solved":
+            if verdict_line or verdict[1].lower() != "solved":
                 raise InputError("invalid_move", f"Line {number}: This output does not hold exactly one solution.")
-            is_printed, line = True, line[verdict.end() :]
-        is_title = not is_started and number < lines[-1][0] and _is_title(line)
-        if line and not (is_title or _NO_MOVE.fullmatch(line) or (is_printed and _SHOWN_BOARD.match(line))):
-            is_started = True
-            yield number, line[numbering.end() :] if (numbering := _NUMBERING.match(line)) else line
+            verdict_line, line = number, line[verdict.end() :]
+        if line.startswith("#"):
+            notices.add_title(number, line)
+        elif line and not (_NO_MOVE.fullmatch(line) or (verdict_line and _SHOWN_BOARD.match(line))):
+            lines.append((number, line))
+    worded = [number for number, line in lines if any(step.lastgroup != "word" for step in _STEP.finditer(line))]
+    if verdict_line or worded:
+        moving = [number for number, line in lines if _holds_a_move(line)]
+        moving = worded + ([number for number in moving if number >= verdict_line] or moving)
+        first, last = min(moving, default=0), max(moving, default=0)
+    else:
+        is_title = (_TITLE.search(line) and not _holds_a_move(line) and not line.partition(":")[2] for _, line in lines)
+        first = next((number for (number, _), title in zip(lines, is_title, strict=True) if not title), 0)
+        last = len(text)
+    for number, line in lines:
+        if not first <= number <= last:
+            notices.add_title(number, line)
+    return [(number, line) for number, line in lines if first <= number <= last]
 
 
-def _is_title(line: str) -> bool:
-    holds_a_move = any(
-        step.lastgroup != "word" or step[0].lower().startswith("draw") or has_suit(step[0])
-        for step in _STEP.finditer(line.replace(":", " "))
-    )
-    return bool(_TITLE.search(line)) and not holds_a_move and not line.partition(":")[2].strip()
+def _holds_a_move(line: str) -> bool:
+    """Or one with a typo."""
+    words = re.findall("[^ ,;:@]+", _NUMBERING.sub("", line, count=1))
+    is_short = all(len(word) <= 2 for word in words) and not line.isdecimal()
+    return is_short or any(map(is_surely_a_card, words)) or bool(look_up_card(line) or _MOVE_WORD.search(line))
 
 
 def _add_moves(line: str, moves: list[Move], layout: Layout) -> None:

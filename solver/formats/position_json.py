@@ -1,8 +1,7 @@
 """Positions as JSON: Caddie's own, and Solvitaire's."""
 
-from collections.abc import Callable, Collection, Mapping, Sequence
-from functools import partial
-from itertools import count, starmap
+from collections.abc import Collection, Mapping, Sequence
+from itertools import chain
 from typing import Any
 
 from ..errors import InputError, blaming, quote, whole_number
@@ -11,11 +10,15 @@ from ..game.layouts import MOST_STOCK, Layout
 from ..game.position import Position
 from ..game.shapes import check_given_shape, check_slot_count
 from ..game.state import stock_order_required
-from .cards import SUITED_SPELLINGS, check_numbered_suits, read_card, read_table_card, read_visible_card, stray_count
+from .card_objects import check_numbered_suits, check_order, is_gone, is_passed_over
+from .cards import SUITED_SPELLINGS, read_card, read_table_card, stray_count
+from .notices import Notices
 
 POSITION_FIELDS = ("columns", "slots", "waste", "stock")
 SOLVITAIRE_COLUMNS = "tableau piles"
+NO_STOCK = "No stock is given, so it was taken as empty"
 _OTHER_SOLVITAIRE_PILES = {"foundations", "sequences", "cells", "reserve", "accordion"}
+_FORMS = {"columns": '[["9D", "4S"], ...]', "slots": '["??", "2D", null, ...]'}
 
 
 def check_keys(members: Mapping[str, object], allowed: Collection[str], required: Collection[str] = ()) -> None:
@@ -33,18 +36,15 @@ def _list(value: object, name: str) -> list[object] | tuple[object, ...]:
     return value
 
 
-def _read_piles(table: object, waste: object, stock: object, layout: Layout, *, in_slots: bool = False) -> Position:
-    if (size := whole_number(stock)) is not None:
-        if not 0 <= size <= MOST_STOCK:
-            raise InputError(
-                "stock_too_large", f"The stock holds 0 to {layout.longest_stock} cards, not {quote(stock)}."
-            )
-        stock = [UNSEEN] * size
-    stock = _list(stock, "The stock")
+def _read_piles(table: object, waste: object, stock: object, layout: Layout, notices: Notices, key: str) -> Position:
+    if (size := whole_number(stock)) is not None and not 0 <= size <= MOST_STOCK:
+        raise InputError("stock_too_large", f"The stock holds 0 to {layout.longest_stock} cards, not {quote(stock)}.")
+    stock = _list(stock, "The stock") if size is None else [UNSEEN] * size
     piles: list[Sequence[object]]
-    if in_slots:
-        piles = [[] if card is None else [card] for card in _list(table, "The slots")]
-        check_slot_count(len(piles), layout)
+    if key == "slots":
+        check_slot_count(len(slots := _list(table, "The slots")), layout)
+        check_order(slots, layout.levels, "the slots row by row from the tips, each row from the left")
+        piles = [[] if card is None or is_gone(card) else [card] for card in slots]
     else:
         piles = [_list(column, "A column") for column in _list(table, "The columns")]
         check_given_shape(piles, len(stock), layout)
@@ -54,67 +54,70 @@ def _read_piles(table: object, waste: object, stock: object, layout: Layout, *, 
     try:
         cards = [tuple([SUITED_SPELLINGS[card] for card in pile]) for pile in piles]  # type: ignore[index]
     except (KeyError, TypeError):
-        cards = _read_unusual_cards(piles, layout)
+        cards = _read_unusual_cards(piles, layout, notices)
     return Position.of_piles(layout, cards[:-2], cards[-2], cards[-1])
 
 
-def _read_unusual_cards(piles: list[Sequence[object]], layout: Layout) -> list[tuple[Any, ...]]:
-    written = [card for pile in piles for card in pile]
+def _read_unusual_cards(piles: list[Sequence[object]], layout: Layout, notices: Notices) -> list[tuple[Any, ...]]:
+    written = list(chain(*piles))
     # No numbering of a whole pack has an integer more often than it has decks, so that shows that they are ranks.
     integers = [number for card in written if (number := whole_number(card)) is not None]
     are_ranks = any(integers.count(rank) > layout.decks for rank in RANKS) and all(n in RANKS for n in integers)
+    names = [f"{'Column' if layout.columns else 'Slot'} {place} (from 0)" for place in range(len(piles) - 2)]
 
-    def read(card: object, place: str, reader: Callable[[object], Card]) -> Card | None:
-        if place == "Stock" and isinstance(card, str) and card == UNSEEN:
-            return None
+    def read(card: object, name: str, slot: int) -> Card | None:
+        if name != "Waste" and is_gone(card):
+            raise InputError(
+                "invalid_card", f"{read_card(card)} is marked as removed. List only the cards still there."
+            )
         if are_ranks and (rank := whole_number(card)):
             return Card(rank)
-        with blaming(place=place):
-            return reader(card)
+        if name == "Stock" and isinstance(card, str) and card == UNSEEN:
+            return None
+        return read_card(card) if name in ("Waste", "Stock") else read_table_card(card, layout, slot, notices)
 
-    def read_pile(place: int, pile: Sequence[object]) -> tuple[Card | None, ...]:
-        name = f"{'Column' if layout.columns else 'Slot'} {place} (from 0)"
-        slots = count(place, layout.columns)
-        return tuple([read(card, name, partial(read_table_card, layout=layout, slot=next(slots))) for card in pile])
-
-    *table, waste, stock = piles
-    cards = [
-        *starmap(read_pile, enumerate(table)),
-        tuple(
-            [read(card, "Waste", read_card if i < len(waste) else read_visible_card) for i, card in enumerate(waste, 1)]
-        ),
-        tuple([read(card, "Stock", read_card) for card in stock]),
-    ]
+    cards = []
+    for place, (name, pile) in enumerate(zip([*names, "Waste", "Stock"], piles, strict=True)):
+        with blaming(place=name):
+            cards.append(tuple([read(card, name, place + row * layout.columns) for row, card in enumerate(pile)]))
+            check_order(pile, [0] * len(pile), "a pile with its top card last, and the stock with its next card first")
     check_numbered_suits(written, layout.decks)
     if stray := stray_count(card if isinstance(card, str) else str(whole_number(card)) for card in written):
         raise InputError("invalid_card", f"{stray} stands beside J, Q or K, so it looks like a count and not a card.")
+    for key in filter(is_passed_over, dict.fromkeys(chain(*(card for card in written if isinstance(card, Mapping))))):
+        notices.add("A member of the cards was passed over", quote(key))
     return cards
 
 
-def read_position(value: object, layout: Layout) -> Position:
+def read_position(value: object, layout: Layout, notices: Notices) -> Position:
     if isinstance(value, Position):
         return value
     table = "columns" if layout.columns else "slots"
+    form = f'A position is {{"{table}": {_FORMS[table]}, "waste": ["5H"], "stock": ["3S", ...]}}.'
+    if isinstance(value, str):
+        raise InputError("invalid_position", f"This is text, as all of a query is. Send text as `board`. {form}")
     if not isinstance(value, Mapping):
-        raise InputError("invalid_position", f"{quote(value)} is not an object with {table}, waste and stock.")
+        raise InputError("invalid_position", f"{quote(value)} is not an object. {form}")
     if SOLVITAIRE_COLUMNS in value:
-        return _read_solvitaire(value, layout)
+        return _read_solvitaire(value, layout, notices)
     table = next((key for key in (table, "columns", "slots") if key in value), table)
     others = [key for key in value if key not in POSITION_FIELDS and isinstance(value[key], list | Mapping)]
     if others and table not in value:
-        raise InputError("unknown_field", f'The table goes under the key "{table}", not {quote(others[0])}.', others[0])
+        key = max(others, key=lambda key: len(str(value[key])))
+        raise InputError("unknown_field", f'The table goes under the key "{table}", not {quote(key)}. {form}', key)
     fields = (table, "waste", "stock")
     check_keys(value, fields, required=fields if layout.longest_stock else fields[:2])
-    return _read_piles(value[table], value["waste"], value.get("stock", ()), layout, in_slots=table == "slots")
+    return _read_piles(value[table], value["waste"], value.get("stock", ()), layout, notices, table)
 
 
-def _read_solvitaire(deal: Mapping[str, object], layout: Layout) -> Position:
+def _read_solvitaire(deal: Mapping[str, object], layout: Layout, notices: Notices) -> Position:
     if piles := sorted(_OTHER_SOLVITAIRE_PILES.intersection(deal)):
         raise InputError("other_game", f"This Solvitaire deal has {piles[0]}, so it is not of Golf's family.")
     check_keys(deal, (SOLVITAIRE_COLUMNS, "stock", "hole"))
-    # Solvitaire draws from the end of its stock.
-    stock = _list(deal.get("stock", []), "The stock")[::-1]
-    return _read_piles(deal[SOLVITAIRE_COLUMNS], deal.get("hole"), stock, layout)
+    if "stock" not in deal and layout.longest_stock:
+        notices.add(NO_STOCK)
+    stock = _list(deal.get("stock", []), "The stock")[::-1]  # Solvitaire draws from the end.
+    return _read_piles(deal[SOLVITAIRE_COLUMNS], deal.get("hole"), stock, layout, notices, "columns")
 
 
 def write_solvitaire(position: Position) -> dict[str, Any]:
@@ -127,9 +130,7 @@ def write_solvitaire(position: Position) -> dict[str, Any]:
 
     if position.slots:
         raise InputError("invalid_option", "Solvitaire has only games of columns.", "format")
-    deal: dict[str, Any] = {
-        SOLVITAIRE_COLUMNS: [[spell(card) for card in column] for column in position.columns],
-    }
+    deal: dict[str, Any] = {SOLVITAIRE_COLUMNS: [[spell(card) for card in column] for column in position.columns]}
     if position.layout.longest_stock:
         deal["stock"] = [spell(card) for card in reversed(position.stock)]
     if position.waste:

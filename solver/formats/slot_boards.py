@@ -1,87 +1,126 @@
-"""Board text for a layout of slots, such as TriPeaks: a whole deck in the order of dealing, or labelled lines."""
+"""Board text for a layout of slots, such as TriPeaks. The lengths of its lines must show which cards are which."""
 
 import re
+from itertools import accumulate, chain
 
-from ..errors import InputError, blaming, quote
+from ..errors import InputError, blaming, listed, quote
 from ..game.cards import FACE_DOWN, UNSEEN, Card
+from ..game.layouts import Layout
 from ..game.position import Position
 from ..game.rules import Rules
 from ..game.shapes import check_shape, title
-from .board_lines import Kind, Line
+from .board_lines import Kind, Line, classify
 from .cards import read_card
+from .notices import Notices
 
-SLOTS_LABEL = re.compile(r"\s*+slots ?[:=]", re.IGNORECASE)
+SLOTS_LABEL = re.compile(r"\W*+(?:slots|(peaks|board|tableau|table|row ?\d))\W{0,2}[:=]", re.IGNORECASE)
+GONE = "--"
+FORM = (
+    'Write the stock after "Talon:", the waste\'s top card after "Foundations:", and the slots after "Slots:", '
+    f"row by row from the tips, with {GONE} for a card that is gone."
+)
 
-_GONE = "--"
-_PEAK_ROWS = [3, 6, 9, 10]
-
-
-def deck_size(rules: Rules) -> int:
-    return rules.table.slots + (rules.opening == "turned") + rules.stock_size
-
-
-def _invalid(detail: str) -> InputError:
-    return InputError("invalid_board", detail)
+_NUMBERED = re.compile(r"(\d{1,2})[:.)]\s*+([^\s,]++)[\s,]*+")
+_NARROWEST_WRAP = 10  # Shorter lines of one length could be columns.
 
 
-def _card(word: str) -> Card | None:
-    return None if word == _GONE else FACE_DOWN if word == UNSEEN else read_card(word)
-
-
-def _read(lines: list[Line]) -> list[Card | None]:
-    cards: list[Card | None] = []
-    for line in lines:
-        with blaming(place=f"Line {line.number}"):
-            cards += map(_card, line.words)
-    return cards
+def _refusal(lines: list[Line], cause: str) -> InputError:
+    sizes = listed([str(len(line.words)) for line in lines[:12]] or ["0"], "and") + ", and so on" * (len(lines) > 12)
+    place = f"Line {lines[0].number}: " if lines else ""
+    return InputError("invalid_board", f"{place}There are lines of {sizes} cards. {cause} {FORM}")
 
 
 def card_lines(lines: list[Line]) -> list[Line]:
-    """Those that hold the table, or the whole deck."""
+    """Those that hold the table or the whole deck. Cards that bear their slots' numbers are put in that order."""
+    if numbered := [line for line in lines if _NUMBERED.match(line.text.strip())]:
+        pairs = sorted((int(slot), card) for line in numbered for slot, card in _NUMBERED.findall(line.text))
+        if not any(_NUMBERED.sub("", line.text).strip() for line in numbered) and len(pairs) > 1:
+            if [slot for slot, _ in pairs] not in ([*range(len(pairs))], [*range(1, len(pairs) + 1)]):
+                raise InputError(
+                    "invalid_board", f"Line {numbered[0].number}: A slot's number is left out or repeated."
+                )
+            whole = Line(numbered[0].number, "", Kind.COLUMN, tuple(card for _, card in pairs))
+            lines = sorted([whole, *set(lines).difference(numbered)])
     found = []
     for line in lines:
-        if label := SLOTS_LABEL.match(line.text):
-            found.append(line._replace(words=tuple(line.text[label.end() :].replace(",", " ").split()), label="slots"))
-        elif line.kind is Kind.COLUMN:
-            found.append(line)
+        if (label := SLOTS_LABEL.match(line.text)) and line.kind in (Kind.UNKNOWN, Kind.FIGURE):
+            line = classify(line.number, f":{line.text[label.end() :]}")
+        if line.kind is Kind.COLUMN or set(line.text.replace(",", " ").split()) == {GONE}:
+            found.append(line._replace(words=line.words or (GONE,) * max(line.text.count(GONE), 1)))
         elif line.kind in (Kind.UNKNOWN, Kind.NUMBER, Kind.FIGURE, Kind.OTHER_ORDER):
-            raise _invalid(f"Line {line.number} is not understood: {quote(line.text)}.")
+            cause = (
+                "is a number alone, which could be a count or a card"
+                if line.kind is Kind.NUMBER
+                else "is not understood"
+            )
+            raise InputError("invalid_board", f"Line {line.number} {cause}: {quote(line.text)}. {FORM}")
     return found
 
 
-def read_deck(lines: list[Line], rules: Rules) -> Position:
-    cards, layout = _read(card_lines(lines)), rules.table
-    if len(cards) not in (deck_size(rules), layout.pack_size) or None in cards:
-        raise _invalid(
-            f"There are {len(cards)} cards, and a deal of {title(layout)} has {deck_size(rules)}: the slots in order, "
-            'the waste and the stock. For a game under way, write "Talon:", "Foundations:" and "Slots:" lines.'
+def _cards(lines: list[Line]) -> list[Card | None]:
+    cards: list[Card | None] = []
+    for line in lines:
+        with blaming(place=f"Line {line.number}"):
+            cards += [None if word == GONE else FACE_DOWN if word == UNSEEN else read_card(word) for word in line.words]
+    return cards
+
+
+def _tips_first(lines: list[Line], layout: Layout, notices: Notices) -> list[Line] | None:
+    """None unless the lines start with the table, in rows that are whole or with a card on each."""
+    sizes, rows = [len(line.words) for line in lines], layout.row_sizes
+    ends = {end for end in accumulate(sizes) if end < layout.slots}
+    if ends <= {*accumulate(rows)} or len(ends) == layout.slots - 1:
+        return lines
+    if tuple(sizes[: len(rows)]) != rows[::-1]:
+        return None
+    notices.add("By their lengths, the rows start at the base, and were read so")
+    return [*lines[len(rows) - 1 :: -1], *lines[len(rows) :]]
+
+
+def read_slots(lines: list[Line], stock: int, layout: Layout, notices: Notices) -> tuple[Card | None, ...]:
+    count, ordered = len(_cards(lines)), _tips_first(lines, layout, notices)
+    if not ordered or count != layout.slots:
+        if len(lines) > 1 and len({len(line.words) for line in lines}) == 1 < len(lines[0].words):
+            check_shape([line.words for line in lines], stock, layout)  # They are the columns of another game.
+        raise _refusal(
+            lines,
+            f"The {layout.slots} slots of {title(layout)} lie in rows of {listed(map(str, layout.row_sizes), 'and')}.",
         )
-    stock_start = layout.slots + (rules.opening == "turned")
-    stock = tuple(None if card == FACE_DOWN else card for card in cards[stock_start : deck_size(rules)])
-    waste = tuple(filter(None, cards[layout.slots : stock_start]))
-    return Position((), waste, stock, tuple(cards[: layout.slots]), layout)
+    return tuple(_cards(ordered))
 
 
-def read_slots(lines: list[Line], stock: int, rules: Rules) -> tuple[Card | None, ...]:
-    """On one line, a line for each as PySolFC exports them, or in TriPeaks' rows. Other lines would be columns."""
-    lines = card_lines(lines)
-    sizes = [len(line.words) for line in lines]
-    if not (len(sizes) == 1 or set(sizes) == {1} or sizes == _PEAK_ROWS):
-        check_shape([line.words for line in lines], stock, rules.table)
-    return tuple(_read(lines))
+def deck_sizes(rules: Rules) -> tuple[int, int]:
+    """The cards that are dealt, and all of the pack."""
+    return rules.table.slots + (rules.opening == "turned") + rules.stock_size, rules.table.pack_size
+
+
+def read_deck(lines: list[Line], rules: Rules, notices: Notices) -> Position:
+    """The slots, the waste's card and the stock, with no labels."""
+    layout, cards, (dealt, pack) = rules.table, _cards(lines), deck_sizes(rules)
+    stock_start, sizes = layout.slots + (rules.opening == "turned"), [len(line.words) for line in lines]
+    if len(cards) not in (dealt, pack) or None in cards:
+        raise _refusal(lines, f"A whole deal of {title(layout)} has {dealt}, none of them gone.")
+    ends = {*accumulate(sizes)}
+    if sizes[-1] == 1 and stock_start not in ends and layout.slots in ends:
+        raise _refusal(lines, "The last card could be the waste's, or the end of the stock.")
+    is_wrapped = min(sizes[:-1], default=0) >= max(max(sizes) - 2, _NARROWEST_WRAP)
+    if not (ordered := _tips_first(lines, layout, notices) or (is_wrapped and lines)):
+        raise _refusal(lines, "They do not show which are the rows, the waste and the stock.")
+    if len(lines) > 1 and not {layout.slots, stock_start} <= ends:
+        notices.add("The lines were read as one deck: the slots from the tips, the waste's card, and the stock")
+    if len(cards) > dealt:
+        notices.add("Cards past the end of the layout's stock were passed over")
+    cards = _cards(ordered)
+    stock = tuple(None if card == FACE_DOWN else card for card in cards[stock_start:dealt])
+    return Position(
+        (), tuple(filter(None, cards[layout.slots : stock_start])), stock, tuple(cards[: layout.slots]), layout
+    )
 
 
 def write_deck(position: Position) -> str | None:
     """Only a whole deal with its first card turned reads back from a bare deck."""
     layout = position.layout
-    if (
-        not all(position.slots)
-        or len(position.waste) != 1
-        or len(position.stock) != min(layout.longest_stock, layout.pack_size - layout.slots - 1)
-    ):
-        return None
-    return " ".join(str(card or UNSEEN) for card in (*position.slots, *position.waste, *position.stock))
-
-
-def write_slots(position: Position) -> str:
-    return f"Slots: {' '.join(str(card or _GONE) for card in position.slots)}"
+    whole = (layout.slots, 1, min(layout.longest_stock, layout.pack_size - layout.slots - 1))
+    cards = chain(position.slots, position.waste, position.stock)
+    is_whole = (position.cards_left, len(position.waste), len(position.stock)) == whole
+    return " ".join(str(card or UNSEEN) for card in cards) if is_whole else None

@@ -1,22 +1,20 @@
 """From a file to its text: unzipped, decoded, and rid of what pasting leaves behind."""
 
-import codecs
 import gzip
 import io
-import json
 import re
 import zlib
 from collections.abc import Iterator
 from functools import partial
-from itertools import chain
 from typing import IO
 
 from ..errors import TooLargeError, UnreadableError
-from .lookahead import Lookahead
+from .workbooks import sheets_as_csv
 
 MAX_ITEM_SIZE = 256 * 1024  # one board, save, line or request, in bytes or characters
 
-_CHUNK = 64 * 1024
+_SAMPLE_SIZE = 8 * 2**20  # the bytes that tell the encoding
+_ENCODINGS = "ascii cp1252 utf-8 utf-8-sig utf-16 utf-16-le utf-16-be utf-32 utf-32-le utf-32-be"
 _GZIP, _ZIP = b"\x1f\x8b", b"PK\x03\x04"
 _BINARY_FORMATS = {
     rb"\x80[\x01-\x05]|(X.\0\0\0|U.|S'|V)PySol": (
@@ -29,140 +27,83 @@ _BINARY_FORMATS = {
 }
 _INVISIBLE = re.compile("[\ufeff\u200b\u200e\u200f\u2060\x1a]+")
 _FENCE = re.compile(r"^[ \t]*+(?:`{3,}+|~{3,}+)[ \t]*+[\w+-]*+[ \t]*+$", re.MULTILINE)
-_LONGEST_FENCE = 32
 
 
-class _Chunks(io.RawIOBase):
-    """A file that reads from an iterator, so that bytes already looked at can be put back."""
+class _Source(io.RawIOBase):
+    """Fills each buffer, even from a pipe. Damage is reported once the bytes before it have been read."""
 
-    def __init__(self, chunks: Iterator[bytes]) -> None:
-        self._chunks = chunks
-        self._rest = b""
+    def __init__(self, file: IO[bytes] | gzip.GzipFile, limit: float) -> None:
+        self._read, self._limit, self._size, self._damage = getattr(file, "read1", file.read), limit, 0, ""
 
     def readable(self) -> bool:
         return True
 
     def readinto(self, buffer: memoryview) -> int:  # type: ignore[override]
-        self._rest = self._rest or next(self._chunks, b"")
-        size = min(len(buffer), len(self._rest))
-        buffer[:size], self._rest = self._rest[:size], self._rest[size:]
+        size = 0
+        try:
+            while size < len(buffer) and not self._damage and (chunk := self._read(min(len(buffer) - size, 2**16))):
+                buffer[size : (size := size + len(chunk))] = chunk
+        except (EOFError, gzip.BadGzipFile, zlib.error) as error:
+            self._damage = f"The gzip data is damaged or cut short: {error}."
+        if self._damage and not size:
+            raise UnreadableError("unreadable_file", self._damage)
+        self._size += size
+        if self._size > self._limit:
+            raise TooLargeError("too_large", f"The text is over the limit of {self._limit:,} bytes.")
         return size
 
 
-def _peek(chunks: Iterator[bytes]) -> tuple[bytes, Iterator[bytes]]:
-    head = b""
-    for chunk in chunks:
-        head += chunk
-        if len(head) >= 16:
-            break
-    return head, chain([head], chunks)
+def open_bytes(file: IO[bytes], limit: float) -> io.BufferedReader:
+    """The file's content, unzipped if it is gzipped. `limit` counts unzipped bytes."""
+    content = io.BufferedReader(_Source(file, limit), size := int(min(limit, _SAMPLE_SIZE)))
+    is_zipped = content.peek().startswith(_GZIP)
+    return io.BufferedReader(_Source(gzip.GzipFile(fileobj=content), limit), size) if is_zipped else content
 
 
-def _unzip(chunks: Iterator[bytes]) -> Iterator[bytes]:
-    try:
-        with gzip.GzipFile(fileobj=io.BufferedReader(_Chunks(chunks))) as file:
-            yield from iter(partial(file.read1, _CHUNK), b"")  # `read` would lose what comes just before damage
-    except (EOFError, gzip.BadGzipFile, zlib.error) as error:
-        raise UnreadableError("unreadable_file", f"The gzip data is damaged or cut short: {error}.") from None
+def is_workbook(content: io.BufferedReader) -> bool:
+    return content.peek().startswith(_ZIP)
 
 
-def _limited(chunks: Iterator[bytes], limit: float) -> Iterator[bytes]:
-    size = 0
-    for chunk in chunks:
-        if (size := size + len(chunk)) > limit:
-            raise TooLargeError("too_large", f"The text is over the limit of {limit:,} bytes.")
-        yield chunk
+def decoded(content: io.BufferedReader) -> IO[str]:
+    from chardet import detect  # It is slow to import.
 
-
-def _content(file: IO[bytes], limit: float) -> tuple[bytes, Iterator[bytes]]:
-    """The first bytes and all of them, unzipped."""
-    head, chunks = _peek(iter(partial(file.read, _CHUNK), b""))
-    return _peek(_limited(_unzip(chunks) if head.startswith(_GZIP) else chunks, limit))
-
-
-def _decode(chunks: Iterator[bytes]) -> Iterator[str]:
-    for chunk in chunks:
-        if chunk.isascii() and b"\0" not in chunk:  # which says nothing of the encoding
-            yield chunk.decode()
-        else:
-            from chardet import detect  # slow to import
-
-            ahead = Lookahead(chunks)
-            sample = b"".join([chunk, *ahead.upcoming(1)])
-            unicode = json.detect_encoding(sample)  # chardet mistakes the byte order of JSON that has no mark
-            encoding = detect(sample, include_encodings=(unicode, "cp1252"))["encoding"] or unicode
-            yield from codecs.iterdecode(chain([chunk], ahead), encoding, "replace")
-
-
-def _with_plain_newlines(chunks: Iterator[str]) -> Iterator[str]:
-    newlines = io.IncrementalNewlineDecoder(None, translate=True)
-    yield from map(newlines.decode, chunks)
-    yield newlines.decode("", final=True)
+    refuse_binary_formats(sample := content.peek())
+    found = detect(sample, max_bytes=_SAMPLE_SIZE, include_encodings=_ENCODINGS.split())["encoding"]
+    text = io.TextIOWrapper(content, "utf-8" if found in ("ascii", None) else found, errors="replace")
+    # Text in the wrong width starts with a null, and in the wrong byte order each character ends in one.
+    if "\0" in (start := sample[:8].decode(text.encoding, "replace")) or {ord(each) % 256 for each in start} == {0}:
+        raise UnreadableError(
+            "unreadable_file", "This is binary data, or UTF-16 or UTF-32 without a byte order mark. Save it as UTF-8."
+        )
+    return text
 
 
 def refuse_binary_formats(head: bytes) -> None:
     for signature, description in _BINARY_FORMATS.items():
-        if re.match(signature, head):
+        if re.match(signature, head, re.DOTALL):
             raise UnreadableError("unreadable_file", f"This is {description}.")
 
 
-def read_texts(file: IO[bytes], limit: float = float("inf")) -> Iterator[tuple[str, Iterator[str]]]:
-    """The file's one text, or each sheet of a workbook with its name, in chunks. `limit` counts unzipped bytes."""
-    head, chunks = _content(file, limit)
-    if head.startswith(_ZIP):
-        from .workbooks import sheets_as_csv  # slow to import
-
-        yield from sheets_as_csv(chunks, limit)
-    else:
-        refuse_binary_formats(head)
-        yield "", _with_plain_newlines(_decode(chunks))
-
-
-def read_chunks(file: IO[bytes], limit: float = float("inf")) -> Iterator[str]:
-    return chain.from_iterable(chunks for _, chunks in read_texts(file, limit))
+def open_texts(file: IO[bytes], limit: float = float("inf")) -> Iterator[tuple[str | None, IO[str]]]:
+    """The file's one text, or each sheet of a workbook with its name."""
+    content = open_bytes(file, limit)
+    return sheets_as_csv(content, limit) if is_workbook(content) else iter([(None, decoded(content))])
 
 
 def read_text(file: IO[bytes]) -> str:
     """The whole of a small file: one board, save or solution."""
-    return "".join(read_chunks(file, MAX_ITEM_SIZE))
+    return "".join(text.read() for _, text in open_texts(file, MAX_ITEM_SIZE))
 
 
-def check_size(file: IO[bytes], most_bytes: int, most_lines: int) -> None:
-    """Runs through a file at the speed of unzipping it, so that a bomb is refused before it is parsed."""
-    head, chunks = _content(file, most_bytes)
-    lines = 0
-    for chunk in chunks:
-        lines += max(chunk.count(b"\n"), chunk.count(b"\r"))
-        if lines > most_lines and not head.startswith(_ZIP):
-            raise TooLargeError("too_large", f"The file is over the limit of {most_lines:,} lines.")
-    file.seek(0)
-
-
-def split_lines(chunks: Iterator[str]) -> Iterator[str]:
-    rest = ""
-    for chunk in chunks:
-        *lines, rest = (rest + chunk).split("\n")
-        yield from lines
-        if len(rest) > MAX_ITEM_SIZE:
-            raise TooLargeError("too_large", f"A line is over the limit of {MAX_ITEM_SIZE:,} characters.")
-    if rest:
-        yield rest
+def pieces(text: IO[str]) -> Iterator[str]:
+    """Each line, tidied and with its newline. One that is over the limit comes in several pieces."""
+    return map(tidy, iter(partial(text.readline, MAX_ITEM_SIZE + 1), ""))
 
 
 def tidy(text: str) -> str:
-    """Drops invisible characters and Markdown's fences. Every line keeps its number."""
+    """Without the invisible characters and Markdown fences that pasting and joining leave. Lines keep their numbers."""
     if "\r" in text:
         text = text.replace("\r\n", "\n").replace("\r", "\n")
     if not text.isascii() or "\x1a" in text:
         text = _INVISIBLE.sub("", text)
     return _FENCE.sub("", text) if "```" in text or "~~~" in text else text
-
-
-def tidy_chunks(chunks: Iterator[str]) -> Iterator[str]:
-    rest = ""
-    for chunk in chunks:
-        text = rest + chunk
-        cut = text.rfind("\n", -_LONGEST_FENCE) + 1 or len(text)  # so that no fence is cut in two
-        yield tidy(text[:cut])
-        rest = text[cut:]
-    yield tidy(rest)

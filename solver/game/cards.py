@@ -11,6 +11,14 @@ RANK_NAMES = (
     "joker",
 )  # fmt: skip
 UNSEEN = "??"
+SUIT_SIGNS = {sign: suit for suit, signs in {"C": "C♣♧", "D": "D♦♢", "H": "H♥♡", "S": "S♠♤"}.items() for sign in signs}
+# Programs number the suits in every order. They do not matter to the game, so such a card is its rank alone.
+SUIT_NUMBERS = ("0", "1", "2", "3", "4")
+SUIT_SPELLINGS = (
+    SUIT_SIGNS
+    | {name + plural: name[0] for name in ("CLUB", "DIAMOND", "HEART", "SPADE") for plural in ("", "S")}
+    | dict.fromkeys(("", *SUIT_NUMBERS), "")
+)
 _RANK_TEXTS = (UNSEEN, *RANK_LETTERS, "JOKER")
 
 

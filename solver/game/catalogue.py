@@ -69,7 +69,7 @@ RULE_SETS = _by_name(
         "Queen on king",
         "A queen goes on a king, and an ace takes only a two.",
         ("PySolFC's Golf", "KPat", "Solvitaire", "Politaire's Golf"),
-        ("golf",),
+        ("golf", "one-foundation"),
         default=True,
         wraps=False,
         bands={"any-time": Bands(1, 6, 33), "when-stuck": Bands(3, 24, 97)},
@@ -87,7 +87,7 @@ RULE_SETS = _by_name(
         "TriPeaks",
         "Three peaks of 28 cards, face down until uncovered. Kings and aces go on each other.",
         ("PySolFC's Three Peaks", "solitaire-player"),
-        ("tri-peaks", "three-peaks"),
+        ("tri-peaks", "three-peaks", "three-peaks-scored", "three-peaks-non-scoring", "triple-peaks"),
         family="TriPeaks",
         code_prefix="golf2-tripeaks-",
         bands={"any-time": Bands(75, 245, 465), "when-stuck": Bands(190, 460, 740)},
@@ -115,6 +115,7 @@ RULE_SETS = _by_name(
         "All in a Row",
         "Thirteen columns of four with no stock, and any exposed card opens. Kings and aces go on each other.",
         ("PySolFC", "black-hole-solve"),
+        ("quasar",),
         family="All in a Row",
         code_prefix="golf2-allinarow-",
         layout=Layout(columns=13, rows=4),
@@ -145,6 +146,9 @@ OPENINGS = _by_name(
 )
 GOLF_RULES = tuple(name for name, game in RULE_SETS.items() if game.layout == GOLF)
 RULE_NAMES = {alias: name for name, variant in RULE_SETS.items() for alias in (name, *variant.aliases)}
+# PySolFC's names for a rule set with every card of the table face up.
+OPEN_GAMES = dict.fromkeys(("three-peaks-open", "three-peaks-scored-open"), "tripeaks")
+GAME_NAMES = RULE_NAMES | OPEN_GAMES
 NAMED_LAYOUTS = {game.layout: game for game in RULE_SETS.values()}  # Golf's rule sets share a family and a code prefix
 CUSTOM_GAME = "custom"  # stands for any other layout, where games are told apart by name
 TRIPEAKS = RULE_SETS["tripeaks"].layout

@@ -1,9 +1,11 @@
 """Where the cards lie, and which pack they come from."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, fields
 from functools import cached_property
 from graphlib import CycleError, TopologicalSorter
+from itertools import groupby
 from typing import Any, NotRequired, TypedDict, cast
 
 from ..errors import InputError, quote, whole_number
@@ -13,6 +15,9 @@ MOST_SLOTS = 64
 MOST_STOCK = 64
 MOST_DECKS = 2
 MOST_JOKERS = 4
+
+# Keys that describe a layout to people, and change nothing in it.
+_REMARK = re.compile(r"name|title|description|author|comments?|notes?|[_$#/].*", re.IGNORECASE)
 
 
 class LayoutJson(TypedDict):
@@ -31,8 +36,14 @@ def invalid_layout(detail: str) -> InputError:
     return InputError("invalid_layout", detail, "layout")
 
 
+def _integer(value: object) -> int | None:
+    """Level editors and forms often save numbers in quotes."""
+    is_digits = isinstance(value, str) and re.fullmatch(r"\s*+[0-9]{1,9}\s*+", value)
+    return int(str(value)) if is_digits else whole_number(value)
+
+
 def _number(name: str, value: object, least: int, most: int) -> int:
-    number = whole_number(value)
+    number = _integer(value)
     if number is None or not least <= number <= most:
         raise invalid_layout(f"{name} must be a whole number from {least} to {most}, not {quote(value)}.")
     return number
@@ -41,11 +52,26 @@ def _number(name: str, value: object, least: int, most: int) -> int:
 def _slots(name: str, value: object, count: int) -> tuple[int, ...]:
     if not isinstance(value, list | tuple | range) or len(value) > MOST_SLOTS:
         raise invalid_layout(f"{name} must be a list of slots, not {quote(value)}.")
-    numbers = [whole_number(slot) for slot in value]
+    numbers = [_integer(slot) for slot in value]
     for slot, number in zip(value, numbers, strict=True):
         if number is None or not 0 <= number < count:
             raise invalid_layout(f"{name} names slot {quote(slot)}, and the slots run from 0 to {count - 1}.")
     return tuple(sorted({number or 0 for number in numbers}))
+
+
+def _unmasked(face_down: object, count: int) -> object:
+    """A list of slots names none twice, so a longer one of only ones and zeros has a flag for each slot."""
+    if not isinstance(face_down, list | tuple):
+        return face_down
+    flags = [flag if isinstance(flag, bool) else _integer(flag) for flag in face_down]
+    if not {*flags} <= {0, 1} or (len(flags) == len({*flags}) and bool not in map(type, flags)):
+        return face_down
+    if len(flags) != count:
+        raise invalid_layout(
+            f"face_down has {len(flags)} ones and zeros, and there are {count} slots. "
+            "Give one for each slot, or list the numbers of the hidden slots."
+        )
+    return [slot for slot, flag in enumerate(flags) if flag]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -66,8 +92,9 @@ class Layout:
         if in_columns == (self.covered_by != ()) or (in_columns and 0 in (self.columns, self.rows)):
             raise invalid_layout("Give either columns and rows, each from 1, or covered_by.")
         self._set(**(self._checked_columns() if in_columns else self._checked_slots()))
+        face_down = _slots("face_down", _unmasked(self.face_down, self.slots), self.slots)
         self._set(
-            face_down=tuple(slot for slot in _slots("face_down", self.face_down, self.slots) if self.above[slot]),
+            face_down=tuple(slot for slot in face_down if self.above[slot]),
             decks=_number("decks", self.decks, 1, MOST_DECKS),
             jokers=_number("jokers", self.jokers, 0, MOST_JOKERS),
             stock=None if self.stock is None else _number("stock", self.stock, 0, MOST_STOCK),
@@ -108,6 +135,19 @@ class Layout:
         """`covered_by`, for columns too."""
         slots = self.columns * self.rows
         return self.covered_by or tuple(tuple(range(slot + self.columns, slots)[:1]) for slot in range(slots))
+
+    @cached_property
+    def levels(self) -> tuple[int, ...]:
+        """For each slot, the most cards that lie one on another above it. TriPeaks' rows have 3, 2, 1 and 0."""
+        levels: dict[int, int] = {}
+        for slot in TopologicalSorter(dict(enumerate(self.above))).static_order():
+            levels[slot] = max((levels[cover] + 1 for cover in self.above[slot]), default=0)
+        return tuple(levels[slot] for slot in range(self.slots))
+
+    @cached_property
+    def row_sizes(self) -> tuple[int, ...]:
+        """The runs of slots that share a level. TriPeaks' are 3, 6, 9 and 10."""
+        return tuple(len(list(row)) for _, row in groupby(self.levels))
 
     @property
     def slots(self) -> int:
@@ -152,6 +192,6 @@ GOLF = Layout(columns=7, rows=5)
 def layout_from_json(value: Mapping[str, Any]) -> Layout:
     names = [field.name for field in fields(Layout)]
     for key in value:
-        if key not in names:
+        if key not in names and not _REMARK.fullmatch(str(key)):
             raise invalid_layout(f"{quote(key)} is not one of its fields: {', '.join(names)}.")
-    return Layout(**{name: member for name, member in value.items() if member is not None})
+    return Layout(**{name: member for name, member in value.items() if name in names and member is not None})

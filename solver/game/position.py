@@ -1,5 +1,6 @@
 """Positions and moves."""
 
+import json
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
@@ -7,8 +8,8 @@ from itertools import chain
 from typing import Any, Literal, NotRequired, TypedDict
 
 from ..errors import InputError, quote, whole_number, wrong_type
-from .cards import CARDS, DECK, FACE_DOWN, JOKER, RANK_NAMES, SUITS, UNSEEN, Card
-from .layouts import GOLF, Layout
+from .cards import CARDS, DECK, FACE_DOWN, JOKER, RANK_NAMES, RANKS, SUIT_SPELLINGS, SUITS, UNSEEN, Card
+from .layouts import GOLF, MOST_DECKS, Layout
 from .shapes import check_shape, check_slot_count, title
 
 _REAL_CARDS = frozenset(DECK)
@@ -178,9 +179,10 @@ def _pile(name: str, cards: object, possible: Mapping[Any, Any] = CARDS) -> tupl
 def _real_card(card: object) -> Card:
     if not isinstance(card, Card):
         raise wrong_type("A card", card, "a Card (read_game reads text)")
-    if whole_number(card.rank) is None or not isinstance(card.suit, str) or card not in CARDS:
+    suit = "" if card.suit is None else SUIT_SPELLINGS.get(str(card.suit).upper())
+    if whole_number(card.rank) is None or (card.rank, suit) not in CARDS:
         raise InputError("invalid_card", f'{quote(card)} is not a card: ranks run from 1 to 13, and suits are "CDHS".')
-    return CARDS[card]
+    return CARDS[Card(card.rank, suit or "")]
 
 
 def _check_slots(slots: Sequence[Card | None], layout: Layout) -> None:
@@ -202,19 +204,29 @@ def _check_face_down(position: Position) -> None:
 def _check_duplicates(cards: Sequence[Card | None], layout: Layout) -> None:
     known = [card for card in cards if card and card not in (JOKER, FACE_DOWN)]
     pack = "a deck has" if layout.decks == 1 else "two decks have"
+    [(rank, of_a_rank)] = Counter(card.rank for card in known).most_common(1) or [(0, 0)]
+    advice = _two_decks(layout) if of_a_rank > layout.decks * len(SUITS) else ""
     for card, count in Counter(known).items():
         if card.suit and count > layout.decks:
+            if len(known) > len(RANKS) and len({card.suit for card in known}) <= 2:
+                advice += " If the suits are only for show, leave them out and write ranks alone."
             have = "one" if layout.decks == 1 else "two"
-            raise InputError("duplicate_card", f"{card} appears {count} times, and {pack} {have}.")
-    for rank, count in Counter(card.rank for card in known).items():
-        if count > layout.decks * len(SUITS):
-            have = "four" if layout.decks == 1 else "eight"
-            raise InputError(
-                "duplicate_card", f"There are {count} cards of rank {RANK_NAMES[rank - 1]}, and {pack} {have}."
-            )
+            raise InputError("duplicate_card", f"{card} appears {count} times, and {pack} {have}.{advice}")
+    if of_a_rank > layout.decks * len(SUITS):
+        have = "four" if layout.decks == 1 else "eight"
+        raise InputError(
+            "duplicate_card", f"There are {of_a_rank} cards of rank {RANK_NAMES[rank - 1]}, and {pack} {have}.{advice}"
+        )
     if (jokers := cards.count(JOKER)) > layout.jokers:
         raise InputError(
             "invalid_card",
             f"There {'is a joker' if jokers == 1 else f'are {jokers} jokers'}, and {title(layout)} has "
             f"{layout.jokers or 'none'}. Give `jokers` in `layout`.",
         )
+
+
+def _two_decks(layout: Layout) -> str:
+    if layout.decks == MOST_DECKS:
+        return " Caddie plays with two decks at most."
+    doubled = {**layout.to_json(), "decks": 2, "stock": layout.longest_stock}
+    return f" If the game has two decks, set `layout` to {json.dumps(doubled)}."

@@ -9,10 +9,14 @@ from typing import Annotated, NotRequired, TypedDict
 
 from ..errors import InputError, quote, wrong_type
 from .cards import ACE, JOKER, KING
-from .catalogue import DRAW_RULES, OPENINGS, RULE_NAMES, RULE_SETS, RuleSet
+from .catalogue import DRAW_RULES, OPEN_GAMES, OPENINGS, RULE_NAMES, RULE_SETS, RuleSet
 from .layouts import Layout, LayoutJson, invalid_layout, layout_from_json
 
 RULE_FIELDS = ("rules", "draw_rule", "opening", "layout")
+LAYOUT_SIZE = re.compile(r"(\d{1,3}) ?(?:[x\xd7]|by) ?(\d{1,3})", re.IGNORECASE)
+
+_BETWEEN_WORDS = str.maketrans("_()/", "    ")
+_STRING_OR_COMMENT = re.compile(r'("(?:[^"\\]++|\\.)*+"?)|(?://|#)[^\n]*+|/\*.*?(?:\*/|\Z)', re.DOTALL)
 
 
 class RulesJson(TypedDict):
@@ -24,7 +28,7 @@ class RulesJson(TypedDict):
 
 def as_choice(text: str) -> str:
     """Spelled as choices are: "Dead King Golf" is dead-king-golf."""
-    return "-".join(text.lower().replace("_", " ").split()).removesuffix("-solitaire")
+    return "-".join(text.lower().translate(_BETWEEN_WORDS).split()).removesuffix("-solitaire")
 
 
 def choose(field: str, value: object, choices: Collection[str]) -> str:
@@ -40,9 +44,9 @@ class _Usual(str):
 
 def as_layout(value: object) -> Layout:
     """From a Layout, its JSON or that as text, or a size such as "6x5"."""
-    if isinstance(value, str) and (
-        size := re.fullmatch(r"(\d{1,3}) ?(?:[x\xd7]|by) ?(\d{1,3})", value.strip().lower())
-    ):
+    if isinstance(value, str):
+        value = _STRING_OR_COMMENT.sub(r"\1", value)
+    if isinstance(value, str) and (size := LAYOUT_SIZE.fullmatch(value.strip())):
         return Layout(columns=int(size[1]), rows=int(size[2]))
     if isinstance(value, str) and value.lstrip().startswith("{"):
         try:
@@ -147,6 +151,9 @@ def override_rules(
         base, rules = rules, None
     if rules is None and draw_rule is None and opening is None and layout is None:
         return base
+    if isinstance(rules, str) and as_choice(rules) in OPEN_GAMES:
+        rules = OPEN_GAMES[as_choice(rules)]
+        layout = layout or replace(RULE_SETS[rules].layout, face_down=())
     game = RULE_SETS[base.name if rules is None else RULE_NAMES[choose("rules", rules, RULE_NAMES)]]
     inherited = game.opening if base.opening == RULE_SETS[base.name].opening else base.opening
     return _shared_rules(

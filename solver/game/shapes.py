@@ -41,9 +41,14 @@ def check_shape(columns: Sequence[Sized], stock: int, layout: Layout) -> None:
     if len(heights) <= layout.columns and tallest <= layout.rows and has_room:
         return
     if (named := _named_game(heights, stock)) and named != layout:
-        raise other_game(named, advice=_advice(heights, stock) if named is TRIPEAKS and len(heights) < 28 else "")
+        could_be_columns = named is TRIPEAKS and len(set(heights)) == 1 < tallest
+        raise other_game(named, advice=_advice(heights, stock) if could_be_columns else "")
     if not layout.columns:
-        raise InputError("other_game", f"These are columns, and {title(layout)} has slots.{_advice(heights, stock)}")
+        raise InputError(
+            "other_game",
+            f'These are columns, and {title(layout)} has {layout.slots} slots. Give one list of "slots", row by row.'
+            + (_advice(heights, stock) if len(set(heights)) == 1 else ""),
+        )
     is_doubled = 2 * len(DECK) - 2 <= sum(heights) + stock <= 2 * len(DECK) or (len(heights) == 9 and tallest > 5)
     if is_doubled and layout.decks == 1:
         raise InputError("other_game", f"This looks like Double Golf, with two decks.{_advice(heights, stock)}")
@@ -60,7 +65,8 @@ def check_slot_count(slots: int, layout: Layout) -> None:
     if slots != layout.slots:
         raise InputError(
             "invalid_position",
-            f"There are {slots} slots, and {title(layout)} has {layout.slots}. Write null for a card that is gone.",
+            f"There are {slots} slots, and {title(layout)} has {layout.slots}. Give one list with a card for each, and "
+            "null for a card that is gone.",
         )
 
 
@@ -76,10 +82,11 @@ def _misfit(heights: list[int], stock: int, layout: Layout) -> InputError:
 
 
 def _advice(heights: list[int], stock: int) -> str:
-    rows = max(heights, default=0)
-    if not 0 < len(heights) * rows <= MOST_SLOTS or stock > MOST_STOCK:
+    rows, has_two_decks = max(heights, default=0), sum(heights) + stock >= len(DECK) + 4
+    spare = len(DECK) * (1 + has_two_decks) - len(heights) * rows
+    if not 0 < len(heights) * rows <= MOST_SLOTS or stock > min(spare, MOST_STOCK):
         return ""
-    decks = {"decks": 2} if sum(heights) + stock >= len(DECK) + 4 else {}
+    decks = {"decks": 2} | ({"stock": stock} if spare > MOST_STOCK else {}) if has_two_decks else {}
     layout = json.dumps({"columns": len(heights), "rows": rows} | decks)
     return f" If that is meant, set `layout` to {layout}, and `rules` for what goes on a king."
 
@@ -99,4 +106,9 @@ def _named_game(heights: list[int], stock: int) -> Layout | None:
             return layout
     if (len(heights) == TRIPEAKS.slots and tallest <= 1) or (sum(heights) == TRIPEAKS.slots and stock in (23, 24)):
         return TRIPEAKS
-    return None
+    return TRIPEAKS if has_peaks(heights) else None
+
+
+def has_peaks(lines: Sequence[int]) -> bool:
+    """Whether lines of these lengths start with TriPeaks' rows, from the tips or from the base."""
+    return tuple(lines[:4]) in (TRIPEAKS.row_sizes, TRIPEAKS.row_sizes[::-1])

@@ -1,5 +1,6 @@
 """The rules, move by move. Every solution is replayed here, so nothing here may use a kernel."""
 
+import json
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
@@ -192,14 +193,28 @@ class GameState:
 
 @dataclass(frozen=True, slots=True, init=False)
 class Game:
-    """A starting position, the rules and the moves made so far. `position` is where they lead."""
+    """A starting position, the rules and the moves made so far. `position` is where they lead.
+
+    For a game that was read, `notices` says what was passed over, and `marked_down` has the slots whose cards were
+    marked as face down although the layout shows them.
+    """
 
     start: Position
     rules: Rules
     moves: tuple[Move, ...]
     position: Position = field(init=False)
+    notices: tuple[str, ...] = field(compare=False, repr=False)
+    marked_down: tuple[int, ...] = field(compare=False, repr=False)
 
-    def __init__(self, start: Position, rules: Rules | str = DEFAULT_RULES, moves: Iterable[Move] = ()) -> None:
+    def __init__(
+        self,
+        start: Position,
+        rules: Rules | str = DEFAULT_RULES,
+        moves: Iterable[Move] = (),
+        *,
+        notices: Iterable[str] = (),
+        marked_down: Iterable[int] = (),
+    ) -> None:
         if not isinstance(start, Position):
             raise wrong_type("start", start, "a Position")
         rules, made = as_rules(rules), tuple(moves)
@@ -218,12 +233,25 @@ class Game:
             position = table.position()
         for name, value in ("start", start), ("rules", rules), ("moves", made), ("position", position):
             object.__setattr__(self, name, value)
+        object.__setattr__(self, "notices", tuple(notices))
+        object.__setattr__(self, "marked_down", tuple(marked_down))
 
     def legal_moves(self) -> list[Move]:
         return GameState(self.position, self.rules).legal_moves()
 
     def after(self, *moves: Move) -> "Game":
-        return Game(self.start, self.rules, self.moves + moves)
+        return replace(self, moves=self.moves + moves)
+
+    def require_face_up(self, position: Position) -> None:
+        """For an answer that depends on what a player sees in `position`, which would give a marked card away."""
+        for slot in self.marked_down:
+            if any(position.by_slot[cover] for cover in position.layout.above[slot]):
+                layout = replace(position.layout, face_down=(*position.layout.face_down, *self.marked_down)).to_json()
+                raise InputError(
+                    "face_down_card",
+                    f"A card of the table is marked as face down, and this answer depends on what a player sees. "
+                    f"Remove the marks, or set `layout` to {json.dumps(layout)}.",
+                )
 
 
 def _under(start: Position, rules: Rules) -> Position:

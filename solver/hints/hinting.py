@@ -46,6 +46,7 @@ def hint(game: Game, effort: str = "normal", *, progress: Progress | None = None
     `progress` is called with the share of a long computation that is done.
     """
     require_game(game)
+    game.require_face_up(game.position)
     effort = choose("effort", effort, (*EFFORTS, "exact"))
     allowance = Allowance(work=float("inf"), memory=free_memory()) if effort == "exact" else Allowance.for_question()
     return hint_from(game, appraise(View.of(game.position, game.rules), effort, allowance, progress))

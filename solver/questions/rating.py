@@ -75,6 +75,7 @@ def rate_record(record: bytes, rules: Rules, score: int, allowance: Allowance, w
 
 def rate(game: Game) -> Rating:
     require_game(game)
+    game.require_face_up(game.position)
     record, allowance = records.to_record(game.position, game.rules), Allowance.for_question()
     [score] = BEST_SCORE.outcome(engine_for(game.rules), record, allowance)
     return rate_record(record, game.rules, score, allowance)

@@ -45,6 +45,8 @@ class Review:
 def review(game: Game, *, fair: bool = False) -> Review:
     """The best result around each move made. With `fair`, also each move's worth on what could be seen."""
     require_game(game)
+    if fair:
+        game.require_face_up(game.start)
     to_record(game.position, game.rules)  # Draws name their cards, so only the undrawn ones can be unknown.
     drawn = tuple(move.card for move in game.moves if move.action == "draw")
     table = GameState(replace(game.start, stock=drawn + game.position.stock), game.rules)

@@ -11,6 +11,7 @@ from ..engines.goals import BEST_SCORE, VERDICT, Goal, Outcome
 from ..engines.records import to_record
 from ..errors import DisagreementError, IllegalMoveError, blaming
 from ..formats.moves import read_moves
+from ..formats.notices import Notices
 from ..game.cards import FACE_DOWN
 from ..game.position import Move
 from ..game.rules import Rules
@@ -36,6 +37,7 @@ class Replay:
     # Programs may build a Replay of the fields above, and compare it with one of Caddie's.
     status: GameStatus = field(default="playing", compare=False)
     runs: tuple[int, ...] = field(default=(), compare=False)
+    notices: tuple[str, ...] = field(default=(), compare=False, repr=False, metadata={"internal": True})
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,12 +47,12 @@ class Proof:
     solution: tuple[Move, ...] | None
 
 
-def replay(game: Game, solution: object) -> Replay:
+def replay(game: Game, solution: object, notices: Notices | None = None) -> Replay:
     """Plays a solution, in any form that `moves` takes, from the game's current position."""
-    table = GameState(game.position, game.rules)
+    table, notices = GameState(game.position, game.rules), notices or Notices()
     illegal, actions = None, []
     with blaming("solution"):
-        for index, move in enumerate(read_moves(solution, game.rules.table)):
+        for index, move in enumerate(read_moves(solution, game.rules.table, notices)):
             with blaming(place=f"Move {index} (from 0)"):
                 try:
                     actions.append(table.make(move).action)
@@ -59,7 +61,9 @@ def replay(game: Game, solution: object) -> Replay:
                     break
     runs = tuple(len(list(run)) for action, run in groupby(actions) if action == "play")
     status = "playing" if FACE_DOWN in table.exposed().values() else table.status()  # that card may fit
-    return Replay(illegal is None, status == "won", table.cards_left, len(table.stock), illegal, status, runs)
+    return Replay(
+        illegal is None, status == "won", table.cards_left, len(table.stock), illegal, status, runs, tuple(notices)
+    )
 
 
 def prove(game: Game) -> Proof:

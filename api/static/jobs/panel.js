@@ -51,12 +51,12 @@ function figures({ find, state, progress, summary }) {
   };
 }
 
-function badRows({ keep, summary: { invalid, first_errors: errors = [] } }) {
+function badRows({ keep, notices = [], summary: { invalid, first_errors: errors = [] } }) {
   const rest =
     invalid > errors.length &&
     `${plural(invalid - errors.length, "more bad row")}.${keep === "rows" ? " The download has each one's cause." : ""}`;
   const rows = errors.map(({ index, error }) => [String(index), error]);
-  return [rows.length && table(["Index", "Why it is a bad row"], rows), rest && note(rest)].filter(Boolean);
+  return [...notices.map(note), rows.length && table(["Index", "Why it is a bad row"], rows), rest && note(rest)].filter(Boolean);
 }
 
 /** A list's rows may have rules of their own, so only a range's deals can be opened by name. */

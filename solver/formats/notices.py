@@ -1,0 +1,34 @@
+"""What a reader passed over or assumed, in words for the user."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from ..errors import printable, quote
+
+_PLACES_NAMED = 10
+
+
+@dataclass
+class Notices:
+    """One notice for each cause, with its first places. Causes are fixed texts, so no file can make many notices."""
+
+    counts: Counter[str] = field(default_factory=Counter)
+    places: dict[str, list[str]] = field(default_factory=lambda: defaultdict(list))
+    sheet: str | None = None  # the one being read
+    marked_down: set[int] = field(default_factory=set)  # slots marked as face down, although the layout shows them
+
+    def add(self, cause: str, place: str = "", text: str = "") -> None:
+        self.counts[cause] += 1
+        if len(self.places[cause]) < _PLACES_NAMED:
+            sheet = f"sheet {quote(self.sheet)}" if self.sheet else ""
+            self.places[cause].append(", ".join(filter(None, (sheet, place, text and quote(text.strip(" \t,;"))))))
+
+    def add_title(self, line: int, text: str) -> None:
+        self.add("A title or a comment was passed over", f"line {line}", text)
+
+    def __iter__(self) -> Iterator[str]:
+        for cause, places in self.places.items():
+            more = self.counts[cause] - len(places)
+            named = "; ".join(filter(None, places)) + (f"; and {more:,} more" if more else "")
+            yield printable(f"{cause}: {named}." if any(places) else f"{cause}.")
