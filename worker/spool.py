@@ -8,7 +8,7 @@ from itertools import islice
 from math import ceil
 
 from caddie.solver import TooLargeError
-from caddie.solver.files.counting import too_many_rows
+from caddie.solver.files.counting import check_row_count
 from caddie.solver.files.rows import RawRow, has_solution, named_game
 from caddie.solver.formats.notices import Notices
 
@@ -47,8 +47,7 @@ class Spool:
     def fill(self, rows: Iterable[RawRow], most: int) -> None:
         rows = iter(rows)
         while pack := _packers.submit(self._pack, islice(rows, ROWS_PER_PACK)).result():
-            if self.rows > most:
-                raise too_many_rows(most)
+            check_row_count(self.rows, most)
             self._sizes.append(self._file.write(pack))
             self.digest.update(pack)
 

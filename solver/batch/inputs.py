@@ -15,7 +15,7 @@ from .plans import Plan
 _PIPED_ROWS_AHEAD = 200
 
 
-def planned_rows(plan: Plan, file: IO[bytes], notices: Notices) -> tuple[Plan, Iterator[RawRow]]:
+def planned_rows(plan: Plan, file: IO[bytes], notices: Notices | None = None) -> tuple[Plan, Iterator[RawRow]]:
     """A file's rows, and the plan with `replay` if any has a solution. The results' header needs to know first."""
     rows = Lookahead(read_rows(file, rules=plan.rules, notices=notices))
     if "replay" in plan.include:

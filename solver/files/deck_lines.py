@@ -1,46 +1,40 @@
 """Files of whole decks with no labels: one on each line, as TriPeaks solvers keep them, or each drawn in rows."""
 
 from collections.abc import Iterable, Iterator
-from itertools import starmap
+from itertools import pairwise, starmap
 
 from ..formats.board_lines import Kind, Line, classify
-from ..formats.cards import JOINED_CARDS
+from ..formats.cards import JOINED_CARDS, look_up_card
 from ..formats.notices import Notices
 from ..formats.slot_boards import deck_sizes
+from ..game.cards import UNSEEN
 from ..game.rules import Rules
 from .rows import RawRow
 
-_TITLES = (Kind.FRAME, Kind.REMARK, Kind.PROSE)
 
-
-def first_deck(sample: list[Line], rules: Rules) -> int | None:
-    """The number of lines above it. Only slots are dealt in one agreed order, so only their rules take decks."""
-    piles = [line for line in sample if line.kind is Kind.COLUMN]
-    cards = sum(len(word) if JOINED_CARDS.fullmatch(word) else 1 for line in piles for word in line.words)
-    is_deck = (
-        rules.table.covered_by and cards >= deck_sizes(rules)[0] and any(not each.text.isdecimal() for each in piles)
+def holds_decks(sample: list[Line], rules: Rules) -> bool:
+    """Only slots are dealt in one agreed order, so only their rules take decks."""
+    words = [word for line in sample if line.kind is Kind.COLUMN for word in line.words]
+    cards = sum(
+        len(word) if JOINED_CARDS.fullmatch(word) else bool(look_up_card(word)) + (word == UNSEEN) for word in words
     )
-    return next(line.number - 1 for line in sample if line.kind in (Kind.COLUMN, Kind.UNKNOWN)) if is_deck else None
+    return bool(rules.table.covered_by) and 2 * cards > deck_sizes(rules)[0]
 
 
 def deck_rows(numbered: Iterable[tuple[int, str]], rules: Rules, notices: Notices) -> Iterator[RawRow]:
-    """Short lines are joined until they hold a deck. A title or a whole deck ends one that has too few cards."""
-    size, held, cards = deck_sizes(rules)[0], list[Line](), 0
-    for line in starmap(classify, numbered):
-        is_alone = len(line.words) > max(rules.table.slots + 1, size - rules.table.slots)
-        is_next_top = (
-            len(held) > 1 and len(line.words) == len(held[0].words) < len(held[1].words) and cards > rules.table.slots
-        )
-        if held and (
-            line.kind in _TITLES or is_alone or is_next_top or (cards >= size and line.kind is not Kind.BLANK)
-        ):
+    """Short lines are joined until they hold a deck. If cards are missing, a title or the next top row ends it."""
+    size, slots, held, cards = deck_sizes(rules)[0], rules.table.slots, list[Line](), 0
+    for line in (line for line in starmap(classify, numbered) if line.kind is not Kind.BLANK):
+        is_alone = len(line.words) > max(slots + 1, size - slots) or line.kind not in (Kind.COLUMN, Kind.NUMBER)
+        is_top = cards > slots and len(line.words) == len(held[0].words) == rules.table.row_sizes[0] > 1
+        if held and (is_alone or is_top or cards >= size or cards + len(line.words) > rules.table.pack_size + 2):
             yield _row(held)
             held, cards = [], 0
-        if line.kind in _TITLES:
+        if line.kind in (Kind.REMARK, Kind.PROSE):
             notices.add_title(line.number, line.text)
-        elif line.kind is not Kind.BLANK and not held and (is_alone or line.kind not in (Kind.COLUMN, Kind.NUMBER)):
+        elif is_alone:
             yield _row([line])
-        elif line.kind is not Kind.BLANK:
+        else:
             held.append(line)
             cards += max(len(line.words), 1)
     if held:
@@ -48,4 +42,6 @@ def deck_rows(numbered: Iterable[tuple[int, str]], rules: Rules, notices: Notice
 
 
 def _row(lines: list[Line]) -> RawRow:
-    return RawRow(lines[0].number, "board", "\n".join(line.text for line in lines))
+    """Blank lines are put back, so that an error names the right line."""
+    below = ("\n" * min(line.number - above.number, 10) + line.text for above, line in pairwise(lines))
+    return RawRow(lines[0].number, "board", lines[0].text + "".join(below))

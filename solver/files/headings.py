@@ -19,7 +19,8 @@ SHARED_COLUMNS = {
     **dict.fromkeys(("moves_played", "moves_made", "moves_so_far"), "moves"),
     **dict.fromkeys(("solution", "solutions", "submitted_solution", "user_solution"), "solution"),
     **dict.fromkeys(("player_solution", "player_s_solution"), "solution"),
-    "layout": "layout", "draw_rules": "draw_rule",
+    "layout": "layout",
+    "draw_rules": "draw_rule",
 }
 
 _ALSO_DEAL = re.compile(r"(pysol(fc)?_)?(deal|game)(_(number|no|num|name|code|id))?|deals|seed")
@@ -30,12 +31,10 @@ _SYNONYMS = {"rule": "rules", "ruleset": "rules", "rule_set": "rules", "drawrule
 _COMMON_COLUMNS = re.compile(
     "notes?|comments?|name|title|label|date|day|time|player|level|score|result|status|number|no|index|error|solvable|"
     "(cards|stock)_left|difficulty|rating(_version)?|player_win_rate|critical_moves|started_at|best_move|win_chance|"
-    "hint_exact|legal|won|first_illegal|"
+    f"hint_exact|legal|won|first_illegal|{_ALSO_DEAL.pattern}|"
 )
-_A_SOLITAIRE = re.compile(
-    "golf|putt|klondike|spider|free-?cell|pyramid|peaks|black-hole|elevator|escalator|thieves|yukon"
-)
-# Names that mean nothing but rules, wherever they stand.
+_A_SOLITAIRE = re.compile("golf|putt|klondike|spider|free-?cell|pyramid|peaks|black-hole|e(lev|scal)ator|thieves|yukon")
+# These mean nothing but rules, wherever they stand.
 _RULE_WORDS = {name for name in (*GAME_NAMES, *DRAW_RULES, *OPENINGS) if "-" in name or name in RULE_SETS}
 _LONGEST_LABEL = 100
 
@@ -55,9 +54,7 @@ def sources(names: list[str]) -> list[str]:
 
 
 def is_familiar(name: str) -> bool:
-    return name in (*KNOWN_COLUMNS, *SHARED_COLUMNS) or bool(
-        _COMMON_COLUMNS.fullmatch(name) or _ALSO_DEAL.fullmatch(name)
-    )
+    return name in KNOWN_COLUMNS or name in SHARED_COLUMNS or bool(_COMMON_COLUMNS.fullmatch(name))
 
 
 @lru_cache(1024)
@@ -80,69 +77,51 @@ class Columns:
     def __init__(self, headings: list[str], line: int, ahead: list[list[str]], notices: Notices) -> None:
         self.headings, self.names, self._notices = headings, list(map(column_name, headings)), notices
         found = sources(self.names)
-        roles = ["deal" if name in found and name not in KNOWN_COLUMNS else name for name in self.names]
-        if twice := next((name for name in roles if name in KNOWN_COLUMNS and roles.count(name) > 1), None):
+        self._roles = ["deal" if name in found and name not in KNOWN_COLUMNS else name for name in self.names]
+        if twice := next((name for name in sorted(KNOWN_COLUMNS) if self._roles.count(name) > 1), None):
             detail = f"The header at line {line} has two columns that could be {quote(twice)}."
             raise UnreadableError("unreadable_file", detail)
-        self._read = {index: name for index, name in enumerate(roles) if name in KNOWN_COLUMNS}
-        self._others = {index: name for index, name in enumerate(roles) if name not in KNOWN_COLUMNS}
-        self.source = next(index for index, name in enumerate(roles) if name in SOURCE_COLUMNS)
-        for cells in ahead:
-            self._claim(cells)
-        for index, name in self._others.items():
-            if name or any("".join(cells[index : index + 1]) for cells in ahead):
-                cause = "The column holds something else than its heading means to Caddie, and was passed over"
-                cause = cause if name in SHARED_COLUMNS else "A column was passed over, unless it names a row's game"
-                notices.add(
-                    cause if name in (*SHARED_COLUMNS, *_MAY_NAME_THE_GAME) else "A column was passed over",
-                    quote(headings[index] or index + 1),
+        self.source = next(index for index, name in enumerate(self._roles) if name in SOURCE_COLUMNS)
+        self._read = {index: name for index, name in enumerate(self._roles) if name in KNOWN_COLUMNS}
+        self._is_log = {"game_number", "started_at"} <= {*self.names}  # In PySolFC's, every row names its game.
+        used = {
+            index for cells in ahead for index, cell in enumerate(cells[: len(headings)]) if self._field(index, cell)
+        }
+        filled = {index for cells in ahead for index, cell in enumerate(cells) if cell}
+        for index, heading in enumerate(headings):
+            if index not in used | self._read.keys() and (heading or index in filled):
+                unlike = ", as its values are not what Caddie means by that heading" * (
+                    self.names[index] in SHARED_COLUMNS
                 )
+                notices.add(f"A column was passed over{unlike}", quote(heading or index + 1))
 
-    def _claim(self, cells: list[str]) -> None:
-        for index, cell in enumerate(cells):
-            if (field := SHARED_COLUMNS.get(self._others.get(index, ""))) and _could_be(field, cell[:_LONGEST_LABEL]):
-                self._read[index] = field
-                del self._others[index]
+    def _field(self, index: int, cell: str) -> str | None:
+        """A shared heading is Caddie's from the first cell that shows it, so that a later typo is an error."""
+        if index in self._read or not cell:
+            return cell and self._read[index]
+        name, cell = self._roles[index], cell[:_LONGEST_LABEL]
+        if name in SHARED_COLUMNS and _could_be(SHARED_COLUMNS[name], cell):
+            self._read[index] = SHARED_COLUMNS[name]
+        is_game = name in _MAY_NAME_THE_GAME and (self._is_log or _could_be("rules", cell))
+        return "game" if is_game else self._read.get(index)
 
     def fields(self, cells: list[str], line: int) -> tuple[dict[str, str], str | None]:
         """What a row's cells say, and its fault if it has one."""
-        said = []
-        if self._others:
-            self._claim(cells)
-        for index, cell in enumerate(cells):
-            if not cell or index >= len(self.names):
-                continue
-            if field := self._read.get(index):
-                said.append((field, cell))
-            elif self._names_a_game(self._others[index], cell[:_LONGEST_LABEL]):
-                said.append(("game", cell))
-            elif not cell.isdecimal() and as_choice(cell[:_LONGEST_LABEL]) in _RULE_WORDS:
-                cause = (
-                    "Rules are named in a column that was passed over. To use them, head it rules, draw_rule or opening"
-                )
+        fields: dict[str, str] = {}
+        fault = None
+        for index, cell in enumerate(cells[: len(self.names)]):
+            field = self._field(index, cell)
+            name = "" if field in ("id", "deal") or cell.isdecimal() else as_choice(cell[:_LONGEST_LABEL])
+            if field == "game" and name not in GAME_NAMES:
+                fault = f"The game is {quote(cell)}, which is not one of {', '.join(RULE_SETS)}."
+            elif field and not (field == "rules" and name in USUAL_RULES):
+                # Plain "Golf" is the family, and gives way to any rule set.
+                first = fields.setdefault("rules" if field == "game" and name != "golf" else field, cell)
+                if first != cell and GAME_NAMES.get(as_choice(first), first) != GAME_NAMES.get(name):
+                    fault = f"One column says {quote(first)}, and another {quote(cell)}. Keep one of them."
+            elif name in _RULE_WORDS:
+                cause = "Rules in another column than rules, draw_rule or opening were passed over"
                 self._notices.add(cause, f"line {line}", cell)
-        return _agreed(said)
-
-    def _names_a_game(self, heading: str, cell: str) -> bool:
-        """In PySolFC's log, every row does."""
-        return heading in _MAY_NAME_THE_GAME and (
-            ("started_at" in self.names and "game_number" in self.names) or _could_be("rules", cell)
-        )
-
-
-def _agreed(said: list[tuple[str, str]]) -> tuple[dict[str, str], str | None]:
-    fields = dict(said)
-    if len(fields) == len(said) and "game" not in fields and "rules" not in fields:
-        return fields, None
-    fields = {}
-    # Plain "Golf" gives way to any of its rule sets, so games come last.
-    for field, cell in sorted(said, key=lambda each: each[0] == "game"):
-        name = as_choice(cell)
-        if field == "game" and name not in GAME_NAMES:
-            return dict(said), f"The game is {quote(cell)}, which is not one of {', '.join(RULE_SETS)}."
-        if (field == "rules" and name in USUAL_RULES) or (field == "game" and name == "golf" and "rules" in fields):
-            continue
-        first = fields.setdefault("rules" if field == "game" else field, cell)
-        if GAME_NAMES.get(as_choice(first), first) != GAME_NAMES.get(name, cell):
-            return dict(said), f"One column says {quote(first)}, and another {quote(cell)}. Keep one of them."
-    return fields, None
+        if "game" in fields:
+            fields.setdefault("rules", fields.pop("game"))
+        return fields, fault

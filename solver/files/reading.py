@@ -1,7 +1,8 @@
 """Cuts a file of many deals into rows. Reading a row is left to whoever solves it (rows.py)."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import partial
 from itertools import islice, starmap, takewhile
 from pathlib import Path
 from typing import IO
@@ -15,9 +16,9 @@ from ..formats.notices import Notices
 from ..formats.text import MAX_ITEM_SIZE, open_texts, pieces, read_text
 from ..game.catalogue import GAME_NAMES
 from ..game.rules import DEFAULT_RULES, Rules, as_choice, override_rules
-from .boards import board_rows
-from .deck_lines import deck_rows, first_deck
-from .lists import NoDealsError, bare, lines_above_list, list_rows
+from .boards import PARTS, board_rows
+from .deck_lines import deck_rows, holds_decks
+from .lists import NoDealsError, lines_above_list, list_rows
 from .rows import RawRow
 from .sheets import find_header, sheet_rows
 
@@ -29,6 +30,8 @@ _HEAD_SIZE = 16 * 1024
 _DEALS_OBJECT = re.compile(r'\{[^{[]*"deals"\s*+:\s*+\[')
 _PRETTY_JSON = re.compile(r'\{[^\n]*+\n\s*+["\]}[](?!\{)')
 
+Cutter = Callable[[Iterator[tuple[int, str]]], Iterator[RawRow]]
+
 
 def read_rows(
     file: IO[bytes], limit: float = float("inf"), rules: Rules = DEFAULT_RULES, notices: Notices | None = None
@@ -39,13 +42,12 @@ def read_rows(
     """
     notices, refusals, has_rows = notices or Notices(), [], False
     for sheet, text in open_texts(file, limit):
-        notices.sheet, game = sheet, as_choice(sheet or "")
-        named = {"rules": game} if game in GAME_NAMES and game != "golf" else {}
+        notices.sheet = sheet
         try:
             with blaming(place=sheet and f"Sheet {quote(sheet)}"):
-                for row in _rows(Lookahead(pieces(text)), rules, named, notices):
+                for row in _rows(Lookahead(pieces(text)), sheet, rules, notices):
                     has_rows = True
-                    yield row._replace(sheet=sheet) if sheet else row
+                    yield row
         except NoDealsError as refusal:
             refusals.append(refusal)
             notices.add("A sheet was passed over, as it has no list of deals and no header with a deal column")
@@ -64,54 +66,50 @@ def first_lines(text: Lookahead[str]) -> tuple[str, list[str]]:
     return "\n".join(lines).lstrip()[:_HEAD_SIZE], lines
 
 
-def _rows(text: Lookahead[str], rules: Rules, named: dict[str, str], notices: Notices) -> Iterator[RawRow]:
-    """`named` are the rules that the sheet is named for."""
+def _rows(text: Lookahead[str], sheet: str | None, rules: Rules, notices: Notices) -> Iterator[RawRow]:
     head, sample = first_lines(text)
     is_pretty = _PRETTY_JSON.match(head) and not head.partition("\n")[0].rstrip().endswith("}")
     if is_pretty or JSON_ARRAY.match(head) or _DEALS_OBJECT.match(head):
         return _json_values(JsonStream(text), is_wrapped=bool(_DEALS_OBJECT.match(head)))
     if head.startswith(("<?", "<!", "<kpat")):
         return iter([RawRow(1, "board", _within_limit("".join(text.take(MAX_ITEM_SIZE + 1, len)), "save"))])
-    numbered = enumerate(map(_within_limit, text), 1)
+    _within_limit("".join(text.upcoming(1)))
     lines = [] if head.startswith("{") else list(starmap(classify, enumerate(sample, 1)))
-    above_boards = next((index for index, line in enumerate(lines) if line.kind in HEADERS), None)
-    if header := find_header(sample[: len(lines)][:above_boards]):
-        rows = sheet_rows(islice(numbered, header.line, None), header, notices)
-        return _under_titles(rows, lines[: header.line - 1], header.line, named, notices)
-    titles = list(takewhile(lambda line: line.kind not in (*HEADERS, Kind.COLUMN, Kind.UNKNOWN), lines))
-    if above_boards is not None:
-        return board_rows((line for _, line in numbered), override_rules(rules, **named).table, named, notices)
-    if len(titles) < len(lines):
-        rules = override_rules(rules, **named | rule_fields(titles))
-        if (above := first_deck(lines, rules)) is not None:
-            rows = deck_rows(islice(numbered, above, None), rules, notices)
-            return _under_titles(rows, lines[:above], above, named, notices)
+    game = as_choice(sheet or "")
+    named = {"rules": game} if game in GAME_NAMES and game != "golf" else {}
+    above, start, cut = _form(lines, sample, override_rules(rules, **named), notices)
+    # Rules that are named above the rows are those of each that names none. Other lines there are titles.
+    for line in lines[: min(above, start)]:
+        if line.kind is not Kind.RULE:
+            notices.add_title(line.number, line.text)
+    named |= rule_fields(lines[:above])
+    used = {line.number for line in lines[:above] if line.kind is Kind.RULE}
+    rows = cut(islice(enumerate(map(_within_limit, text), 1), start, None))
+    return (RawRow(*row[:4], sheet, named) for row in rows if row.line not in used) if sheet or named else rows
+
+
+def _form(lines: list[Line], sample: list[str], rules: Rules, notices: Notices) -> tuple[int, int, Cutter]:
+    """How many lines stand above the deals, how many of those are no rows, and what cuts the rest."""
+    first_header = next((index for index, line in enumerate(lines) if line.kind in HEADERS), None)
+    if header := find_header(sample[: len(lines)][:first_header]):
+        return header.line - 1, header.line, partial(sheet_rows, header=header, notices=notices)
+    titles = list(takewhile(lambda line: line.kind not in PARTS, lines))
+    if first_header is not None:  # Titles are all boards' only if a blank line sets them apart.
+        apart = takewhile(lambda line: line.kind is not Kind.FIGURE, titles)
+        end = max((line.number for line in apart if line.kind is Kind.BLANK), default=0)
+        layout = override_rules(rules, **rule_fields(titles[:end])).table
+        return end, end, partial(board_rows, layout=layout, notices=notices)
+    if len(titles) < len(lines) and holds_decks(lines, rules := override_rules(rules, **rule_fields(titles))):
+        return len(titles), len(titles), partial(deck_rows, rules=rules, notices=notices)
     if any(line.lstrip().startswith("{") for line in sample):
-        return (RawRow(number, "json", line) for number, line in numbered if line.strip())
-    above, end = lines_above_list(sample)
-    return _under_titles(list_rows(islice(numbered, end, None), notices), lines[:above], end, named, notices)
+        return 0, 0, lambda numbered: (RawRow(number, "json", line) for number, line in numbered if line.strip())
+    return *lines_above_list(sample), partial(list_rows, notices=notices)
 
 
 def _within_limit(text: str, what: str = "line") -> str:
     if len(text := text.removesuffix("\n")) > MAX_ITEM_SIZE:
         raise TooLargeError("too_large", f"A {what} is over the limit of {MAX_ITEM_SIZE:,} characters.")
     return text
-
-
-def _under_titles(
-    rows: Iterator[RawRow], above: list[Line], end: int, named: dict[str, str], notices: Notices
-) -> Iterator[RawRow]:
-    """Rules that are named `above` the rows are those of each that names none. Other lines to `end` are titles."""
-    for line in above[:end]:
-        if line.kind not in (Kind.RULE, Kind.FRAME) and bare(line.text) and not line.text.startswith("sep="):
-            notices.add_title(line.number, line.text)
-    named, numbers = named | rule_fields(above), {line.number for line in above if line.kind is Kind.RULE}
-    return (_with_rules(named, row) for row in rows if row.line not in numbers) if named else rows
-
-
-def _with_rules(named: dict[str, str], row: RawRow) -> RawRow:
-    own = row.content if row.kind == "cells" else {"deal" if row.kind == "name" else "board": row.content}
-    return row if row.kind == "error" else row._replace(kind="cells", content=named | own)
 
 
 def json_rows(stream: JsonStream) -> Iterator[RawRow]:

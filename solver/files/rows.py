@@ -13,14 +13,14 @@ from ..engines import records
 from ..errors import InputError, quote, whole_number
 from ..formats import json_text
 from ..formats.board import rule_fields
-from ..formats.board_lines import Kind, classify
+from ..formats.board_lines import classify
 from ..formats.games import FILE_FIELDS, game_fields, is_deck, read_fields, with_one_source
 from ..formats.notices import Notices
 from ..formats.position_json import check_keys
 from ..game.catalogue import CUSTOM_GAME, OPEN_GAMES, RULE_NAMES
 from ..game.layouts import GOLF
 from ..game.position import Position
-from ..game.rules import DEFAULT_RULES, Rules, as_choice
+from ..game.rules import DEFAULT_RULES, Rules, as_choice, override_rules
 from ..questions.verifying import Replay, replay
 from .whole_deals import deck_of_board, deck_of_position
 
@@ -36,7 +36,8 @@ class RawRow(NamedTuple):
     kind: Literal["name", "json", "cells", "board", "error"]
     content: Any
     id: str | None = None
-    sheet: str | None = None  # from format 3 on
+    sheet: str | None = None  # This and the next came with format 3.
+    rules: dict[str, str] | None = None  # the fields that its file names for all rows
 
 
 class ParsedRow(NamedTuple):
@@ -68,15 +69,15 @@ def has_solution(row: RawRow) -> bool:
 
 def named_game(row: RawRow) -> str | None:
     """The rule set that a row names for itself, or CUSTOM_GAME if it has a layout. Shards are sized by this."""
-    if row.kind == "name":
+    if row.kind == "name" and not row.rules:
         return None
     fields: dict[str, Any] = row.content if row.kind == "cells" else {}
     with suppress(InputError):  # the worker reports a bad row
         if row.kind == "json" and _MAY_NAME_A_GAME.search(row.content):
             fields = game_fields(json_text.loads(row.content))
         elif row.kind == "board" and not deck_of_board(row.content):
-            lines = map(classify, count(1), row.content.split("\n"))
-            fields = rule_fields([line for line in lines if line.kind is Kind.RULE])
+            fields = rule_fields(list(map(classify, count(1), row.content.split("\n"))))
+    fields = (row.rules or {}) | fields
     name = as_choice(str(fields.get("rules", "")))
     return CUSTOM_GAME if fields.get("layout") or name in OPEN_GAMES else RULE_NAMES.get(name)
 
@@ -85,6 +86,7 @@ def parse_row(row: RawRow, rules: Rules, include: Collection[str] = ()) -> Parse
     """Never raises for a bad row: the result carries its error."""
     row_id: str | int | None = row.id
     try:
+        rules = override_rules(rules, **row.rules) if row.rules else rules
         if row.kind == "error":
             raise InputError("invalid_row", row.content)
         if row.kind == "name" and not is_deck(row.content):
@@ -126,9 +128,9 @@ def _from_fields(
     refuse_rounded_json_number(fields.get("deal"))
     if len(fields) == 1 and not replays and "deal" in fields and is_named:
         return _named(fields["deal"], rules, row_id, from_spreadsheet=False)
-    if len(fields) == 1 and not replays and rules.opening == "turned" and rules.table is GOLF:
-        if deck := deck_of_board(fields.get("board")) or deck_of_position(fields.get("position")):
-            return ParsedRow(rules, records.deck_records(deck, rules), deck, None, row_id)
+    is_golf = len(fields) == 1 and not replays and rules.opening == "turned" and rules.table is GOLF
+    if deck := is_golf and (deck_of_board(fields.get("board")) or deck_of_position(fields.get("position"))):
+        return ParsedRow(rules, records.deck_records(deck, rules), deck, None, row_id)
     game = read_fields(fields := with_one_source(fields, rules), rules, notices := Notices(), line)
     deal = read_deal(fields["deal"], game.rules)[0] if "deal" in fields and not is_deck(fields["deal"]) else None
     if "hint" in include or "rating" in include:

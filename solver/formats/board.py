@@ -46,8 +46,9 @@ def read_board(
     has_suits = any(has_suit(word) for line in lines if line.kind is not Kind.NUMBER for word in line.words)
     read = _in_columns if rules.table.columns else _in_slots
     position, used = read(lines, stock, waste, rules, notices, has_suits=has_suits)
-    for line in sorted({line for line in lines if line.kind in TITLES and line.number not in used}):
-        notices.add_title(line.number, line.text)
+    for line in lines:
+        if line.kind in TITLES and line.number not in used:
+            notices.add_title(line.number, line.text)
     if waste and not stock and rules.table.longest_stock:
         notices.add(NO_STOCK)
     if rules.opening != "free":
@@ -224,12 +225,11 @@ def _check_whole(position: Position) -> None:
     """Before the first draw, the cards that are gone must be one run. If not, the text has lost some."""
     if position.layout != GOLF or len(position.stock) != GOLF.longest_stock - 1 or not position.waste:
         return
-    if position.cards_left == GOLF.slots:
-        return
     gone = Counter(card.rank for card in DECK)
     gone -= Counter(card.rank for card in chain(position.stock, position.waste, *position.columns) if card)
     runs = ((position.waste[-1].rank, *order) for order in permutations(gone.elements()))
-    if gone.total() <= GOLF.rows and not any(all(abs(a - b) in (1, KING - ACE) for a, b in pairwise(r)) for r in runs):
+    is_a_run = (all(abs(a - b) in (1, KING - ACE) for a, b in pairwise(run)) for run in runs)
+    if gone.total() <= GOLF.rows and not any(is_a_run):
         missing = (
             f"cards are missing that cannot have been played (ranks {' '.join(map(str, map(Card, gone.elements())))})"
         )

@@ -105,7 +105,7 @@ def _block(lines: list[Line], columns: int, *, has_suits: bool) -> list[Line]:
     for line in lines:
         if line.kind in HEADERS:
             stretches.append([])
-        elif line.kind not in (Kind.FRAME, Kind.REMARK, Kind.RULE):
+        elif line.kind not in (Kind.REMARK, Kind.RULE):
             stretches[-1].append(line)
 
     def holds_cards(stretch: list[Line]) -> list[Line]:

@@ -17,8 +17,7 @@ class Kind(IntEnum):
     COLUMN = auto()
     NUMBER = auto()  # alone on its line: a title, or a column of one card without a suit
     RULE = auto()  # "Rules: golf-a"
-    FRAME = auto()  # a rule across the page, or a bare "Tableau:"
-    REMARK = auto()  # a comment, or a name such as "Deal 24"
+    REMARK = auto()  # a comment, a frame, or a name such as "Deal 24"
     PROSE = auto()  # words that hold no card and no figure
     FIGURE = auto()  # words with a figure or a label, which could be telling the stock's size
     OTHER_ORDER = auto()  # words that say the cards are listed the other way round
@@ -61,7 +60,7 @@ _AROUND_RULES = re.compile(r"\b(?:rules?|variant|mode|draw|only)\b|[#:=]| - ", r
 _OTHER_ORDER = re.compile(
     r"\b(?:(?:top|exposed)(?: card)? first|(?:top|next)(?: card)? last|reversed)\b", re.IGNORECASE
 )
-_FRAME = re.compile(r"(?:START|END) BOARD|[-=_~+ ]{3,}+|(?i:tableau|columns|piles|table|slots|peaks) ?:?")
+_FRAME = re.compile(r"#|//|(?:(?:START|END) BOARD|[-=_~+ ]{3,}+|(?i:tableau|columns|piles|table|slots|peaks) ?:?)$")
 _NAMING = re.compile(
     r"""\b(?:deal|game|board|level|puzzle|seed|number|no|day|week|round|(?<!black.)hole|hand|id)\b
         [ :.\#]*+(?:[a-z]*+:?\d++)?
@@ -126,10 +125,8 @@ def _unlabelled(plain: str) -> tuple[Kind, str, str]:
     words = plain.split()
     if not words:
         return Kind.BLANK, "", ""
-    if plain.startswith(("#", "//")):
+    if _FRAME.match(plain):
         return Kind.REMARK, "", ""
-    if _FRAME.fullmatch(plain):
-        return Kind.FRAME, "", ""
     if plain.lower() in _NOTHING:
         return Kind.COLUMN, "", ":"
     if plain.rstrip(".").isdecimal():

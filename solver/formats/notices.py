@@ -1,5 +1,6 @@
 """What a reader passed over or assumed, in words for the user."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -7,6 +8,7 @@ from dataclasses import dataclass, field
 from ..errors import printable, quote
 
 _PLACES_NAMED = 10
+_FRAME = re.compile(r"[\W_]*+((START|END) BOARD|sep=|tableau|columns|piles|table|slots|peaks)?[\W_]*+", re.IGNORECASE)
 
 
 @dataclass
@@ -25,7 +27,9 @@ class Notices:
             self.places[cause].append(", ".join(filter(None, (sheet, place, text and quote(text.strip(" \t,;"))))))
 
     def add_title(self, line: int, text: str) -> None:
-        self.add("A title or a comment was passed over", f"line {line}", text)
+        """A gap or a frame says nothing, and so needs no notice."""
+        if not _FRAME.fullmatch(text):
+            self.add("A title or a comment was passed over", f"line {line}", text)
 
     def __iter__(self) -> Iterator[str]:
         for cause, places in self.places.items():

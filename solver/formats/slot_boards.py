@@ -21,6 +21,7 @@ FORM = (
 )
 
 _NUMBERED = re.compile(r"(\d{1,2})[:.)]\s*+([^\s,]++)[\s,]*+")
+_NOT_READ = (Kind.UNKNOWN, Kind.NUMBER, Kind.FIGURE, Kind.OTHER_ORDER)
 _NARROWEST_WRAP = 10  # Shorter lines of one length could be columns.
 
 
@@ -43,11 +44,15 @@ def card_lines(lines: list[Line]) -> list[Line]:
             lines = sorted([whole, *set(lines).difference(numbered)])
     found = []
     for line in lines:
-        if (label := SLOTS_LABEL.match(line.text)) and line.kind in (Kind.UNKNOWN, Kind.FIGURE):
+        if (
+            (label := SLOTS_LABEL.match(line.text))
+            and line.text[label.end() :].strip(" *,;")
+            and (not label[1] or line.kind in _NOT_READ)
+        ):
             line = classify(line.number, f":{line.text[label.end() :]}")
         if line.kind is Kind.COLUMN or set(line.text.replace(",", " ").split()) == {GONE}:
             found.append(line._replace(words=line.words or (GONE,) * max(line.text.count(GONE), 1)))
-        elif line.kind in (Kind.UNKNOWN, Kind.NUMBER, Kind.FIGURE, Kind.OTHER_ORDER):
+        elif line.kind in _NOT_READ:
             cause = (
                 "is a number alone, which could be a count or a card"
                 if line.kind is Kind.NUMBER

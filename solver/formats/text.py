@@ -55,9 +55,10 @@ class _Source(io.RawIOBase):
 
 def open_bytes(file: IO[bytes], limit: float) -> io.BufferedReader:
     """The file's content, unzipped if it is gzipped. `limit` counts unzipped bytes."""
-    content = io.BufferedReader(_Source(file, limit), size := int(min(limit, _SAMPLE_SIZE)))
-    is_zipped = content.peek().startswith(_GZIP)
-    return io.BufferedReader(_Source(gzip.GzipFile(fileobj=content), limit), size) if is_zipped else content
+    content: io.BufferedReader = io.BufferedReader(_Source(file, limit), size := int(min(limit, _SAMPLE_SIZE)))
+    if content.peek().startswith(_GZIP):
+        return io.BufferedReader(_Source(gzip.GzipFile(fileobj=content), limit), size)
+    return content
 
 
 def is_workbook(content: io.BufferedReader) -> bool:

@@ -85,7 +85,7 @@ def _advice(heights: list[int], stock: int) -> str:
     rows, has_two_decks = max(heights, default=0), sum(heights) + stock >= len(DECK) + 4
     spare = len(DECK) * (1 + has_two_decks) - len(heights) * rows
     if not 0 < len(heights) * rows <= MOST_SLOTS or stock > min(spare, MOST_STOCK):
-        return ""
+        return " If it is another game, give its `layout`."
     decks = {"decks": 2} | ({"stock": stock} if spare > MOST_STOCK else {}) if has_two_decks else {}
     layout = json.dumps({"columns": len(heights), "rows": rows} | decks)
     return f" If that is meant, set `layout` to {layout}, and `rules` for what goes on a king."
