@@ -80,7 +80,9 @@ class _Board:
         if has_twins or len(cards) > self.layout.pack_size or following is Kind.COLUMN:
             return "next"
         gap_above, gap_below = bool(self._tail()) and self.columns > self.width, below[0].kind not in PARTS
-        if (line.words and len(cards) == self.layout.pack_size) or (gap_below and not gap_above):
+        if (any(map(look_up_card, line.words)) and len(cards) == self.layout.pack_size) or (
+            gap_below and not gap_above
+        ):
             return "this"
         is_whole = is_full and self.kinds.issuperset(HEADERS)
         return "next" if gap_above != gap_below or is_whole or not (line.words or line.label) else "either"

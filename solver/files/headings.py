@@ -84,34 +84,26 @@ class Columns:
         self.source = next(index for index, name in enumerate(self._roles) if name in SOURCE_COLUMNS)
         self._read = {index: name for index, name in enumerate(self._roles) if name in KNOWN_COLUMNS}
         self._is_log = {"game_number", "started_at"} <= {*self.names}  # In PySolFC's, every row names its game.
-        used = {
-            index for cells in ahead for index, cell in enumerate(cells[: len(headings)]) if self._field(index, cell)
-        }
-        filled = {index for cells in ahead for index, cell in enumerate(cells) if cell}
-        for index, heading in enumerate(headings):
-            if index not in used | self._read.keys() and (heading or index in filled):
-                unlike = ", as its values are not what Caddie means by that heading" * (
-                    self.names[index] in SHARED_COLUMNS
-                )
-                notices.add(f"A column was passed over{unlike}", quote(heading or index + 1))
+        filled = [(index, cell) for cells in ahead for index, cell in enumerate(cells[: len(headings)]) if cell]
+        used = {index for index, cell in filled if self._field(index, cell)}
+        for index in sorted({index for index, _ in filled} - used):
+            why = ", as its values are not what Caddie means by that heading" * (self.names[index] in SHARED_COLUMNS)
+            notices.add(f"A column was passed over{why}", quote(headings[index] or index + 1))
 
     def _field(self, index: int, cell: str) -> str | None:
         """A shared heading is Caddie's from the first cell that shows it, so that a later typo is an error."""
-        if index in self._read or not cell:
-            return cell and self._read[index]
         name, cell = self._roles[index], cell[:_LONGEST_LABEL]
-        if name in SHARED_COLUMNS and _could_be(SHARED_COLUMNS[name], cell):
+        if index not in self._read and name in SHARED_COLUMNS and _could_be(SHARED_COLUMNS[name], cell):
             self._read[index] = SHARED_COLUMNS[name]
         is_game = name in _MAY_NAME_THE_GAME and (self._is_log or _could_be("rules", cell))
         return "game" if is_game else self._read.get(index)
 
     def fields(self, cells: list[str], line: int) -> tuple[dict[str, str], str | None]:
         """What a row's cells say, and its fault if it has one."""
-        fields: dict[str, str] = {}
-        fault = None
+        fields, fault = dict[str, str](), None
         for index, cell in enumerate(cells[: len(self.names)]):
-            field = self._field(index, cell)
-            name = "" if field in ("id", "deal") or cell.isdecimal() else as_choice(cell[:_LONGEST_LABEL])
+            field = cell and (self._read.get(index) or self._field(index, cell))
+            name = "" if field == "id" or cell.isdecimal() else as_choice(cell[:_LONGEST_LABEL])
             if field == "game" and name not in GAME_NAMES:
                 fault = f"The game is {quote(cell)}, which is not one of {', '.join(RULE_SETS)}."
             elif field and not (field == "rules" and name in USUAL_RULES):
@@ -120,8 +112,9 @@ class Columns:
                 if first != cell and GAME_NAMES.get(as_choice(first), first) != GAME_NAMES.get(name):
                     fault = f"One column says {quote(first)}, and another {quote(cell)}. Keep one of them."
             elif name in _RULE_WORDS:
-                cause = "Rules in another column than rules, draw_rule or opening were passed over"
-                self._notices.add(cause, f"line {line}", cell)
+                self._notices.add(
+                    "Rules outside a column headed rules or draw_rule were not used", f"line {line}", cell
+                )
         if "game" in fields:
             fields.setdefault("rules", fields.pop("game"))
         return fields, fault

@@ -223,7 +223,7 @@ def _locate(error: InputError, piles: list[Line]) -> str:
 
 def _check_whole(position: Position) -> None:
     """Before the first draw, the cards that are gone must be one run. If not, the text has lost some."""
-    if position.layout != GOLF or len(position.stock) != GOLF.longest_stock - 1 or not position.waste:
+    if position.layout != GOLF or sum(map(bool, position.stock)) != GOLF.longest_stock - 1 or not position.waste:
         return
     gone = Counter(card.rank for card in DECK)
     gone -= Counter(card.rank for card in chain(position.stock, position.waste, *position.columns) if card)

@@ -13,6 +13,7 @@ from .text import MAX_ITEM_SIZE
 
 MAX_NESTING = 32
 
+_TOO_DEEP = f"it is nested more than {MAX_NESTING} deep"
 _STRING = re.compile(r'"(?:[^"\\]++|\\.)*+"?', re.DOTALL)
 _BRACKET = re.compile(r"[][{}]")
 _SPACE = re.compile(r"\s*")
@@ -32,10 +33,6 @@ _STRICT = json.JSONDecoder(object_pairs_hook=_without_repeats, parse_constant=_r
 _SKIMMER = json.JSONDecoder(parse_int=str)
 
 
-def _too_deep() -> UnreadableError:
-    return UnreadableError("invalid_json", f"The JSON is nested more than {MAX_NESTING} deep.")
-
-
 def _invalid(cause: str, line: int | None = None) -> UnreadableError:
     where = f" at line {line}" if line else ""
     return UnreadableError("invalid_json", f"The JSON cannot be read{where}: {cause}.")
@@ -45,19 +42,16 @@ def loads(text: str) -> Any:
     if text.count("[") + text.count("{") > MAX_NESTING:
         steps = (1 if bracket in "[{" else -1 for bracket in _BRACKET.findall(_STRING.sub("", text)))
         if max(accumulate(steps), default=0) > MAX_NESTING:
-            raise _too_deep()
+            raise _invalid(_TOO_DEEP)
+    if "\xa0" in text:  # JSON pasted from a web page is often indented with no-break spaces.
+        text = re.sub(f"({_STRING.pattern})|\xa0", lambda found: found[1] or " ", text)
     try:
-        return _STRICT.decode(text.strip() if "\xa0" not in text else _plain_spaces(text))
+        return _STRICT.decode(text.strip())
     except json.JSONDecodeError as error:
         line = error.lineno if "\n" in text.strip() else None
         raise _invalid(f"{error.msg.removesuffix(' at').lower()} (column {error.colno})", line) from None
     except ValueError as error:
         raise _invalid(str(error).split(":")[0]) from None
-
-
-def _plain_spaces(text: str) -> str:
-    """JSON pasted from a web page is often indented with no-break spaces."""
-    return re.sub(f"({_STRING.pattern})|\xa0", lambda found: found[1] or " ", text).strip()
 
 
 class JsonStream:
@@ -87,12 +81,12 @@ class JsonStream:
     def value(self) -> tuple[int, str]:
         """The next value's first line and text."""
         self.peek()
-        while len(self._buffer) - self._offset <= MAX_ITEM_SIZE and self._read_more():
-            pass
+        if len(self._buffer) - self._offset <= MAX_ITEM_SIZE:
+            self._read_more()
         try:
             _, end = _SKIMMER.raw_decode(self._buffer, self._offset)
         except RecursionError:
-            raise _too_deep() from None
+            raise _invalid(_TOO_DEEP, self.line) from None
         except json.JSONDecodeError as error:
             end = error.pos if "Unterminated" not in error.msg else len(self._buffer)
             if end - self._offset < MAX_ITEM_SIZE:
@@ -128,10 +122,8 @@ class JsonStream:
 
     def _between(self, opening: str, closing: str) -> Iterator[None]:
         self.expect(opening)
-        if self.peek() == closing:
-            self.expect(closing)
-            return
-        yield
+        if self.peek() != closing:
+            yield
         while self.expect(",", closing) == ",":
             yield
 
