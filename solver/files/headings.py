@@ -112,9 +112,7 @@ class Columns:
                 if first != cell and GAME_NAMES.get(as_choice(first), first) != GAME_NAMES.get(name):
                     fault = f"One column says {quote(first)}, and another {quote(cell)}. Keep one of them."
             elif name in _RULE_WORDS:
-                self._notices.add(
-                    "Rules outside a column headed rules or draw_rule were not used", f"line {line}", cell
-                )
+                self._notices.add("Rules under a heading of another kind were not used", f"line {line}", cell)
         if "game" in fields:
             fields.setdefault("rules", fields.pop("game"))
         return fields, fault

@@ -63,10 +63,9 @@ def sheet_rows(numbered: Iterable[tuple[int, str]], header: Header, notices: Not
 
 
 def _columns(headings: list[str], line: int, rows: Rows, notices: Notices) -> Columns:
-    ahead = takewhile(
-        lambda cells: not _could_be_a_header(cells), (cells or [] for _, cells in rows.upcoming(_ROWS_AHEAD))
-    )
-    return Columns([heading.strip() for heading in headings], line, list(ahead), notices)
+    below = (cells or [] for _, cells in rows.upcoming(_ROWS_AHEAD))
+    ahead = list(takewhile(lambda cells: not _could_be_a_header(cells), below))
+    return Columns(list(map(str.strip, headings)), line, ahead, notices)
 
 
 def _row(number: int, cells: list[str], columns: Columns) -> RawRow:

@@ -13,9 +13,10 @@ from ..game.layouts import GOLF, Layout
 from ..game.position import Position
 from ..game.rules import DEFAULT_RULES, Rules, override_rules
 from ..game.shapes import check_given_shape, check_shape, has_peaks, other_game
+from ..game.state import Game
 from . import slot_boards
 from .board_columns import find_columns, refuse_rows
-from .board_lines import HEADERS, TITLES, Kind, Line, classify
+from .board_lines import HEADERS, TITLES, Kind, Line, classify, refusal
 from .cards import SUITED_SPELLINGS, has_suit, look_up_card, read_card, read_table_card, stray_count
 from .notices import Notices
 from .position_json import NO_STOCK
@@ -24,14 +25,14 @@ from .printed_boards import as_board_lines
 _FORM = 'A board is a "Talon:" line, a "Foundations:" line with the waste\'s top card, and a line for each column'
 _MOST_LINES = 5000
 
+Read = tuple[Position, list[Line]]  # with the lines that gave its cards
+
 
 def _invalid(detail: str) -> InputError:
     return InputError("invalid_board", detail)
 
 
-def read_board(
-    text: str, first_line: int, rules: Rules, asked: dict[str, Any], notices: Notices
-) -> tuple[Position, Rules]:
+def read_board(text: str, first_line: int, rules: Rules, asked: dict[str, Any], notices: Notices) -> Game:
     """The rules that were `asked` for come first, then the board's own, then `rules`."""
     texts = text.removesuffix("\n").split("\n")
     if len(texts) - texts.count("") > _MOST_LINES:
@@ -43,49 +44,42 @@ def read_board(
     if needs_layout and not rules.layout:
         raise InputError("other_game", "This board was printed on another layout than its game's. Give that `layout`.")
     stock, waste = (_only(lines, kind) for kind in HEADERS)
-    has_suits = any(has_suit(word) for line in lines if line.kind is not Kind.NUMBER for word in line.words)
-    read = _in_columns if rules.table.columns else _in_slots
-    position, used = read(lines, stock, waste, rules, notices, has_suits=has_suits)
+    position, used = (_in_columns if rules.table.columns else _in_slots)(lines, stock, waste, rules, notices)
+    numbers = {line.number for line in used}
     for line in lines:
-        if line.kind in TITLES and line.number not in used:
+        if line.kind in TITLES and line.number not in numbers:
             notices.add_title(line.number, line.text)
     if waste and not stock and rules.table.longest_stock:
         notices.add(NO_STOCK)
     if rules.opening != "free":
         _check_whole(position)
-    return position, rules
+    return Game(position, rules)
 
 
 def _only(lines: list[Line], kind: Kind) -> Line | None:
     found = [line for line in lines if line.kind is kind]
     if len(found) > 1:
-        raise _invalid(f"Line {found[1].number} starts a second board. Use a batch for several.")
+        raise refusal(found[1], " starts a second board. Use a batch for several.")
     return found[0] if found else None
 
 
-def _in_slots(
-    lines: list[Line], stock: Line | None, waste: Line | None, rules: Rules, notices: Notices, *, has_suits: bool
-) -> tuple[Position, set[int]]:
+def _in_slots(lines: list[Line], stock: Line | None, waste: Line | None, rules: Rules, notices: Notices) -> Read:
     table = slot_boards.card_lines(lines)
-    if not (stock or waste):
-        position = slot_boards.read_deck(table, rules, notices)
-    elif not waste:
-        raise _invalid(f"Line {stock and stock.number} has the stock, and no line has the waste. {slot_boards.FORM}")
-    else:
-        cards = _stock(stock, waste, table, notices, has_suits=has_suits)
-        slots = slot_boards.read_slots(table, len(cards), rules.table, notices)
-        position = Position((), _waste(waste), cards, slots, rules.table)
-    return position, {line.number for line in table}
+    if stock and not waste:
+        raise refusal(stock, f" has the stock, and no line has the waste. {slot_boards.FORM}")
+    if not waste:
+        return slot_boards.read_deck(table, rules, notices), table
+    cards = _stock(stock, waste, table, notices)
+    slots = slot_boards.read_slots(table, len(cards), rules.table, notices)
+    return Position((), _waste(waste), cards, slots, rules.table), table
 
 
-def _in_columns(
-    lines: list[Line], stock: Line | None, waste: Line | None, rules: Rules, notices: Notices, *, has_suits: bool
-) -> tuple[Position, set[int]]:
-    layout = rules.table
-    _refuse_what_is_not_understood(lines, stock, waste, layout)
+def _in_columns(lines: list[Line], stock: Line | None, waste: Line | None, rules: Rules, notices: Notices) -> Read:
+    _refuse_what_is_not_understood(lines, stock, waste, layout := rules.table)
     assert waste
+    has_suits = any(has_suit(word) for line in lines for word in line.words)
     table = find_columns(lines, layout.columns, has_suits=has_suits)
-    cards = _stock(stock, waste, list(filter(None, table)), notices, has_suits=has_suits)
+    cards = _stock(stock, waste, list(filter(None, table)), notices)
     piles = list(filter(None, (stock if any(cards) else None, waste, *table)))
     if len(table) == TRIPEAKS.slots != layout.columns:  # Its face-down cards would be refused first.
         check_shape([line.words if line else () for line in table], len(cards), layout)
@@ -105,7 +99,7 @@ def _in_columns(
     if len(columns) < layout.columns and (untouched or not columns):
         stop = f"The board stops after {len(columns)} of its {layout.columns} columns."
         raise _invalid(f'{stop} If the rest are empty, mark each ":".')
-    return position, {line.number for line in piles}
+    return position, piles
 
 
 def _refuse_what_is_not_understood(lines: list[Line], stock: Line | None, waste: Line | None, layout: Layout) -> None:
@@ -120,22 +114,18 @@ def _refuse_what_is_not_understood(lines: list[Line], stock: Line | None, waste:
         if line.kind is Kind.UNKNOWN:
             if look_up_card(line.text.split()[0]):  # A column with a typo is better told by that.
                 _cards(line._replace(words=tuple(line.text.split())))
-            raise _invalid(f"Line {line.number} has cards with no known label: {quote(line.text)}. {_FORM}.")
+            raise refusal(line, f" has cards with no known label: {quote(line.text)}. {_FORM}.")
     if not waste:
         check_shape([line.words for line in piles], 0, layout)
         cause = 'There is no "Foundations:" line' if any(line.text.strip() for line in lines) else "The text is empty"
         raise _invalid(f"{cause}. {_FORM}; or JSON or XML with nothing around it.")
     for line in lines:
         if line.kind is Kind.OTHER_ORDER:
-            raise _invalid(
-                f"Line {line.number} gives an order of cards: {quote(line.text)}. A column's exposed card "
-                "comes last, and the stock's next card first. List them so, and remove the line."
-            )
+            order = "List each column's exposed card last and the stock's next card first, and remove the line."
+            raise refusal(line, f" gives an order of cards: {quote(line.text)}. {order}")
         if line.kind is Kind.FIGURE and layout.longest_stock and not stock:
-            raise _invalid(
-                f"Line {line.number} may be the stock, but has no known label: {quote(line.text)}. "
-                'Write "Talon:" and its cards, "Stock: 7 cards", or "Talon:" alone if it is empty.'
-            )
+            forms = 'Write "Talon:" and its cards, "Stock: 7 cards", or "Talon:" alone if it is empty.'
+            raise refusal(line, f" may be the stock, but has no known label: {quote(line.text)}. {forms}")
 
 
 def refuse_bare_deck(lines: list[Line]) -> None:
@@ -164,25 +154,25 @@ def _column(line: Line, index: int, layout: Layout, notices: Notices) -> tuple[C
 
 def _waste(line: Line) -> tuple[Card, ...]:
     if len(waste := _cards(line)) > 1:
-        raise _invalid(f"Line {line.number} has {len(waste)} cards. Give the top one alone.")
+        raise refusal(line, f" has {len(waste)} cards. Give the top one alone.")
     return waste
 
 
-def _stock(line: Line | None, waste: Line, table: list[Line], notices: Notices, *, has_suits: bool) -> tuple[Any, ...]:
+def _stock(line: Line | None, waste: Line, table: list[Line], notices: Notices) -> tuple[Any, ...]:
     if not line:
         return ()
     size, figure = line.label, " ".join(line.words)
     if not size and re.fullmatch("[0-9]{1,2}", figure):
-        spellings = chain(line.words, waste.words, *(each.words for each in table))
-        if has_suits or not look_up_card(figure) or stray_count(spellings) == figure:
+        spellings = [word for each in (line, waste, *table) for word in each.words]
+        if any(map(has_suit, spellings)) or not look_up_card(figure) or stray_count(spellings) == figure:
             return (None,) * int(figure)
         advice = f'Write "{figure} cards" for a count, or "<{figure}>" for one card of that rank.'
         # Under black-hole-solve's own labels, the stock is always a list of cards.
         if "talon" not in line.text.lower() or "foundations" not in waste.text.lower():
-            raise _invalid(f"Line {line.number}: {figure} could be a card or a count. {advice}")
+            raise refusal(line, f": {figure} could be a card or a count. {advice}")
         notices.add('A number after "Talon:" was read as one card. For a count, add "cards"', f"line {line.number}")
     if line.words and size and len(line.words) != int(size):
-        raise _invalid(f"Line {line.number} says that the stock has {size} cards, and lists {len(line.words)}.")
+        raise refusal(line, f" says that the stock has {size} cards, and lists {len(line.words)}.")
     return _cards(line, lambda word: None if word == UNSEEN else read_card(word)) or (None,) * int(size or 0)
 
 
@@ -208,7 +198,7 @@ def rule_fields(lines: list[Line]) -> dict[str, str]:
                 named = override_rules(DEFAULT_RULES, **{line.label: (text := " ".join(line.words))}).to_json()
             value = text if "layout" in named or line.label == "layout" else str(named.get(line.label))
             if fields.setdefault(line.label, value) != value:
-                raise _invalid(f"Line {line.number} says {value}, and an earlier one {fields[line.label]}.")
+                raise refusal(line, f" says {value}, and an earlier one {fields[line.label]}.")
     return fields
 
 
@@ -230,10 +220,8 @@ def _check_whole(position: Position) -> None:
     runs = ((position.waste[-1].rank, *order) for order in permutations(gone.elements()))
     is_a_run = (all(abs(a - b) in (1, KING - ACE) for a, b in pairwise(run)) for run in runs)
     if gone.total() <= GOLF.rows and not any(is_a_run):
-        missing = (
-            f"cards are missing that cannot have been played (ranks {' '.join(map(str, map(Card, gone.elements())))})"
-        )
-        raise _invalid(f"Nothing has been drawn, yet {missing}. Is the board cut short?")
+        missing = " ".join(str(Card(rank)) for rank in gone.elements())
+        raise _invalid(f"Nothing has been drawn, yet missing cards ({missing}) form no run. Is the board cut short?")
 
 
 def write_board(position: Position) -> str:

@@ -2,10 +2,10 @@
 
 import re
 
-from ..errors import InputError, blaming, quote
+from ..errors import blaming, quote
 from ..game.layouts import Layout
 from ..game.shapes import check_shape, typed_in_rows
-from .board_lines import HEADERS, Kind, Line
+from .board_lines import HEADERS, Kind, Line, refusal
 from .cards import look_up_card
 
 _ROW_LABEL = re.compile(r"\W*+row ?\d", re.IGNORECASE)
@@ -29,9 +29,7 @@ def refuse_rows(lines: list[Line], layout: Layout) -> None:
             check_shape([line.words for line in piles], 0, layout)
     if telling:
         with blaming(place=f"Line {telling[0].number}"):
-            raise typed_in_rows(
-                "a table in rows", layout, " If these are the columns of another game, give its `layout`."
-            )
+            raise typed_in_rows(layout, " If these are the columns of another game, give its `layout`.")
 
 
 def _indent(line: Line) -> int:
@@ -63,17 +61,12 @@ def find_columns(lines: list[Line], columns: int, *, has_suits: bool) -> list[Li
     _refuse_merged_piles(lines)
     for line in block[columns:]:
         if line.kind is Kind.COLUMN and line.words:
-            raise InputError(
-                "invalid_board",
-                f"Line {line.number} comes after the last column, as each blank line is an empty column. "
-                'Remove the others, or mark an empty one ":".',
-            )
+            advice = 'Remove the others, or mark an empty one ":".'
+            raise refusal(line, f" comes after the last column, as each blank line is an empty column. {advice}")
     for line in block[:columns]:
         if line.kind not in (Kind.COLUMN, Kind.BLANK):
-            raise InputError(
-                "invalid_card",
-                f"Line {line.number}: {quote(line.text.strip())} stands where a column is due, and is not cards.",
-            )
+            fault = f": {quote(line.text.strip())} stands where a column is due, and is not cards."
+            raise refusal(line, fault, "invalid_card")
     return list(block[:columns])
 
 
@@ -84,19 +77,13 @@ def _refuse_merged_piles(lines: list[Line]) -> None:
             continue
         cells = [cell.split() for cell in _CELL_END.split(line.text) if cell.strip()]
         if _GROUPS.search(line.text) or (len(cells) > 1 and max(map(len, cells)) > 1):
-            raise InputError("invalid_board", f"Line {line.number} seems to hold several columns. Give each a line.")
-        if above and not line.label and _awaits_cards(above, len(line.words)):
-            raise InputError(
-                "invalid_board",
-                f"Line {line.number} could be the stock or a column. Put the stock's cards beside its label, or "
-                'mark each column ":".',
-            )
-
-
-def _awaits_cards(line: Line, cards: int) -> bool:
-    """In black-hole-solve's format, "Talon:" alone is an empty stock."""
-    is_bare = line.text.rstrip().endswith(":") and not line.label and "talon" not in line.text.lower()
-    return line.kind is Kind.STOCK and (is_bare or (line.words or (line.label,)) == (str(cards),))
+            raise refusal(line, " seems to hold several columns. Give each a line.")
+        # In black-hole-solve's format, "Talon:" alone is an empty stock.
+        if above and above.kind is Kind.STOCK and not line.label and (above.label or "talon" not in above.text.lower()):
+            is_count = (above.words or (above.label,)) == (str(len(line.words)),)
+            if is_count or (above.text.rstrip().endswith(":") and not above.label):
+                advice = 'Put the stock\'s cards beside its label, or mark each column ":".'
+                raise refusal(line, f" could be the stock or a column. {advice}")
 
 
 def _block(lines: list[Line], columns: int, *, has_suits: bool) -> list[Line]:
@@ -115,11 +102,8 @@ def _block(lines: list[Line], columns: int, *, has_suits: bool) -> list[Line]:
 
     *strays, block = [stretch for stretch in stretches if holds_cards(stretch)] or [stretches[-1]]
     if strays:
-        raise InputError(
-            "invalid_board",
-            f"Line {holds_cards(strays[0])[0].number} has cards above a header, and line "
-            f"{holds_cards(block)[0].number} below it. Keep the columns together, and the stock on one line.",
-        )
+        fault = f" has cards above a header, and line {holds_cards(block)[0].number} below it."
+        raise refusal(holds_cards(strays[0])[0], f"{fault} Keep the columns together, and the stock on one line.")
     is_on_top = block is stretches[0]
     if not has_suits:
         block = _with_lone_ranks(block, columns)
@@ -148,5 +132,5 @@ def _by_number(piles: list[Line]) -> list[Line | None]:
         if above and above.label.isdecimal() and not (above.words or line.label):  # its label has a line of its own
             numbered[int(above.label)] = line
         elif not line.label.isdecimal() or numbered.setdefault(int(line.label), line) is not line:
-            raise InputError("invalid_board", f"Line {line.number} needs a number of its own, as other columns have.")
+            raise refusal(line, " needs a number of its own, as other columns have.")
     return [numbered.get(number) for number in range(min(*numbered, 1), max(numbered) + 1)]

@@ -4,6 +4,7 @@ import re
 from enum import IntEnum, auto
 from typing import NamedTuple
 
+from ..errors import InputError
 from ..game.cards import UNSEEN
 from ..game.catalogue import DRAW_RULES, GAME_NAMES
 from ..game.rules import as_choice
@@ -68,6 +69,11 @@ _NAMING = re.compile(
     re.IGNORECASE | re.VERBOSE,
 )
 _PILE_WORD = re.compile(r"\b(?:stock|talon|deck|waste|foundations?)\b", re.IGNORECASE)
+
+
+def refusal(line: Line, fault: str, code: str = "invalid_board") -> InputError:
+    """`fault` goes on from the line's number, as in " has no label" or ": 5 has no suit"."""
+    return InputError(code, f"Line {line.number}{fault}")
 
 
 def classify(number: int, text: str) -> Line:

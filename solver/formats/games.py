@@ -8,7 +8,6 @@ from ..deals.decks import lay_out, read_deal
 from ..deals.numbers import refuse_rounded_json_number
 from ..errors import InputError, TooLargeError, UnreadableError, blaming, quote
 from ..game.cards import RANKS
-from ..game.position import Move, Position
 from ..game.rules import DEFAULT_RULES, RULE_FIELDS, Rules, override_rules
 from ..game.state import Game
 from . import json_text
@@ -57,35 +56,29 @@ def read_fields(
     """`defaults` holds unless the fields name other rules. `first_line` numbers a board's lines."""
     sources = [source for source in SOURCES if fields.get(source) is not None]
     if len(sources) != 1:
-        raise InputError(
-            "one_source_required",
-            f"Give exactly one of deal, board and position{', not ' + ' and '.join(sources) if sources else ''}.",
-            sources[-1] if sources else "deal",
-        )
-    rules, notices = override_rules(defaults, *map(fields.get, RULE_FIELDS)), notices or Notices()
-    made: tuple[Move, ...] = ()
-    with blaming(source := sources[0]):
+        detail = f"Give exactly one of deal, board and position{', not ' + ' and '.join(sources) if sources else ''}."
+        raise InputError("one_source_required", detail, sources[-1] if sources else "deal")
+    asked = {name: fields[name] for name in RULE_FIELDS if fields.get(name) is not None}
+    rules, notices, [source] = override_rules(defaults, **asked), notices or Notices(), sources
+    try:
         if source == "position":
-            start = read_position(fields[source], rules.table, notices)
+            game = Game(read_position(fields[source], rules.table, notices), rules)
         elif source == "deal" and not is_deck(fields[source]):
-            start = lay_out(read_deal(fields[source], rules)[1], rules)
+            game = Game(lay_out(read_deal(fields[source], rules)[1], rules), rules)
         else:
-            asked = {name: fields[name] for name in RULE_FIELDS if fields.get(name) is not None}
-            try:
-                start, made, rules = _read_board(fields[source], asked, rules, notices, first_line)
-            except InputError as error:
-                error.code = "invalid_deal" if source == "deal" else error.code
-                raise
+            game = _read_board(fields[source], asked, rules, notices, first_line)
+    except InputError as error:
+        error.field = error.field if error.code == "empty_waste" else source
+        error.code = "invalid_deal" if source == "deal" and is_deck(fields[source]) else error.code
+        raise
     with blaming("moves"):
-        more = () if fields.get("moves") is None else read_moves(fields["moves"], rules.table, notices)
-    if made and more:  # An illegal move's index counts within `moves`.
-        Game(Game(start, rules, made).position, rules, more)
-    return Game(start, rules, made + more, notices=notices, marked_down=notices.marked_down)
+        more = () if fields.get("moves") is None else read_moves(fields["moves"], game.rules.table, notices)
+    if game.moves and more:  # An illegal move's index counts within `moves`.
+        Game(game.position, game.rules, more)
+    return Game(game.start, game.rules, game.moves + more, notices=notices, marked_down=notices.marked_down)
 
 
-def _read_board(
-    text: object, asked: dict[str, Any], rules: Rules, notices: Notices, first_line: int
-) -> tuple[Position, tuple[Move, ...], Rules]:
+def _read_board(text: object, asked: dict[str, Any], rules: Rules, notices: Notices, first_line: int) -> Game:
     if not isinstance(text, str):
         raise InputError("invalid_board", f"{quote(text)} is not text. An object goes in `position`.")
     if len(text) > MAX_ITEM_SIZE:
@@ -94,19 +87,16 @@ def _read_board(
     try:
         refuse_binary_formats(content[:16].encode("latin-1", "replace"))
         if content.startswith("{"):
-            game = _read_json_board(json_text.loads(text), asked, rules, notices)
-            return game.start, game.moves, game.rules
+            return _read_json_board(json_text.loads(text), asked, rules, notices)
     except UnreadableError as error:  # The request itself was readable.
         raise InputError(error.code, error.detail) from None
     if content.startswith(("<?", "<!")) or content[:5].lower() == "<kpat":
         from .kpat import read_kpat  # The XML parser is slow to import.
 
-        start, moves = read_kpat(text, rules)
-        return start, Game(start, rules, moves).moves, rules
+        return read_kpat(text, rules)
     if _DEAL_NAME.fullmatch(content) and not is_deck(content):
-        return lay_out(read_deal(content, rules, from_spreadsheet=True)[1], rules), (), rules
-    position, rules = read_board(text, first_line, rules, asked, notices)
-    return position, (), rules
+        return Game(lay_out(read_deal(content, rules, from_spreadsheet=True)[1], rules), rules)
+    return read_board(text, first_line, rules, asked, notices)
 
 
 def is_deck(deal: object) -> bool:
@@ -126,10 +116,8 @@ def game_fields(value: object) -> dict[str, Any]:
         value["rules"] = value.pop("variant")
     if "solvable" in value:  # a row of Caddie's own results
         return {key: value[key] for key in ("id", "solution", *FILE_FIELDS) if value.get(key) not in (None, "")}
-    has_piles = any(
-        key in _PILES or (key not in (*_BESIDE, "deal") and isinstance(each, list)) for key, each in value.items()
-    )
-    if has_piles and not any(isinstance(value.get(key), str | int | float | dict) for key in _FILE_SOURCES):
+    piles = {key for key, each in value.items() if key in _PILES or isinstance(each, list)} - {"deal", *_BESIDE}
+    if piles and not any(value.get(key) is not None for key in {*_FILE_SOURCES} - piles):
         beside = {key: value.pop(key) for key in _BESIDE if key in value}
         return beside | {"position": value}
     return value
@@ -137,15 +125,12 @@ def game_fields(value: object) -> dict[str, Any]:
 
 def with_one_source(fields: Mapping[str, Any], defaults: Rules) -> dict[str, Any]:
     """A file may give its game in several forms, as Caddie's own output does. They must agree."""
-    sources = [
-        {"deal" if name == "code" else name: fields[name]} for name in _FILE_SOURCES if fields.get(name) is not None
-    ]
+    names = [name for name in _FILE_SOURCES if fields.get(name) is not None]
+    sources = [{"deal" if name == "code" else name: fields[name]} for name in names]
     rule_fields = {name: fields[name] for name in RULE_FIELDS if name in fields}
-    if len(sources) > 1:
-        games = [read_json_game(source | rule_fields, defaults) for source in sources]
-        if len({(g.position.piles, g.position.waste[-1:], g.position.stock, g.rules) for g in games}) > 1:
-            names = " and ".join(name for name in _FILE_SOURCES if fields.get(name) is not None)
-            raise InputError("invalid_row", f"The row's {names} describe different games. Keep one of them.")
+    games = [read_json_game(source | rule_fields, defaults) for source in sources] if len(sources) > 1 else []
+    if len({(g.position.piles, g.position.waste[-1:], g.position.stock, g.rules) for g in games}) > 1:
+        raise InputError("invalid_row", f"The row's {' and '.join(names)} describe different games. Keep one of them.")
     return {name: value for name, value in fields.items() if name not in _FILE_SOURCES} | next(iter(sources), {})
 
 

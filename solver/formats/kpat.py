@@ -13,6 +13,7 @@ from ..game.layouts import GOLF
 from ..game.position import Move, Position
 from ..game.rules import DEFAULT_RULES, Rules
 from ..game.shapes import other_game
+from ..game.state import Game
 from .cards import read_card
 
 
@@ -30,7 +31,7 @@ def _parse(text: str) -> Element:
     return root
 
 
-def read_kpat(text: str, rules: Rules) -> tuple[Position, tuple[Move, ...]]:
+def read_kpat(text: str, rules: Rules) -> Game:
     root = _parse(text)
     if rules.table != GOLF:
         raise other_game(GOLF, "This is a KPat save of")
@@ -50,7 +51,7 @@ def read_kpat(text: str, rules: Rules) -> tuple[Position, tuple[Move, ...]]:
         if plays < GOLF.slots:  # after a win KPat turns the rest of the stock over by itself
             moves.append(Move("play", columns[card], card) if card in columns else Move("draw", None, card))
             plays += card in columns
-    return lay_out(deck, rules), tuple(moves)
+    return Game(lay_out(deck, rules), rules, moves)
 
 
 def _discards(state: Element, dealt: Position) -> list[Card]:

@@ -42,6 +42,10 @@ _STEP = re.compile(
 )
 
 
+def _invalid(detail: str) -> InputError:
+    return InputError("invalid_move", detail)
+
+
 def read_moves(value: object, layout: Layout, notices: Notices | None = None) -> tuple[Move, ...]:
     """A list of moves, or text: words such as "AH, draw", a JSON list, or a solver's output."""
     if isinstance(value, str):
@@ -52,7 +56,7 @@ def read_moves(value: object, layout: Layout, notices: Notices | None = None) ->
         if isinstance(value, Mapping):  # a saved reply of `solve`
             value = value.get("solution", value)
     if not isinstance(value, list | tuple):
-        raise InputError("invalid_move", f"{quote(value)} is not a list of moves.")
+        raise _invalid(f"{quote(value)} is not a list of moves.")
     moves = []
     for index, move in enumerate(value):
         with blaming(place=f"Move {index} (from 0)"):
@@ -69,21 +73,18 @@ def _read_move(value: object, layout: Layout) -> Move:
             return Move("draw", None, read_card(drawn)) if drawn else DRAW
         card, at, column = value.strip().partition("@")
         if at and not (column.isdecimal() and len(column) <= 2):
-            raise InputError(
-                "invalid_move", f'{quote(value)} is not a card and its {_place_name(layout)}, as in "7@3".'
-            )
+            raise _invalid(f'{quote(value)} is not a card and its {_place_name(layout)}, as in "7@3".')
         return play(layout, _place(int(column), layout) if at else None, read_card(card))
     if not isinstance(value, Mapping) or value.get("action") not in ("play", "draw"):
-        raise InputError(
-            "invalid_move",
-            f'{quote(value)} is not a move. Write "AH", "draw", or an object whose action is play or draw.',
+        raise _invalid(
+            f'{quote(value)} is not a move. Write "AH", "draw", or an object with "action": "play" or "draw".'
         )
     name = _place_name(layout)
     check_keys(value, ("action", "card") if value["action"] == "draw" else ("action", name, "card"))
     place = None if value.get(name) is None else _place(value[name], layout)
     named = None if value.get("card") is None else read_card(value["card"])
     if value["action"] == "play" and place is None and named is None:
-        raise InputError("invalid_move", f"A play needs its {name} or its card.")
+        raise _invalid(f"A play needs its {name} or its card.")
     return Move("draw", None, named) if value["action"] == "draw" else play(layout, place, named)
 
 
@@ -94,9 +95,7 @@ def _place_name(layout: Layout) -> str:
 def _place(value: object, layout: Layout) -> int:
     place, places = whole_number(value), layout.columns or layout.slots
     if place is None or not 0 <= place < places:
-        raise InputError(
-            "invalid_move", f"There is no {_place_name(layout)} {quote(value)}: they count from 0 to {places - 1}."
-        )
+        raise _invalid(f"There is no {_place_name(layout)} {quote(value)}: they count from 0 to {places - 1}.")
     return place
 
 
@@ -120,7 +119,7 @@ def _lines_of_moves(text: str, notices: Notices) -> list[tuple[int, str]]:
     for number, line in enumerate((" ".join(line.split()) for line in text.split("\n")), 1):
         if verdict := _VERDICT.match(line):
             if verdict_line or verdict[1].lower() != "solved":
-                raise InputError("invalid_move", f"Line {number}: This output does not hold exactly one solution.")
+                raise _invalid(f"Line {number}: This output does not hold exactly one solution.")
             verdict_line, line = number, line[verdict.end() :]
         if line.startswith("#"):
             notices.add_title(number, line)
@@ -162,7 +161,7 @@ def _add_moves(line: str, moves: list[Move], layout: Layout) -> None:
         elif moves and (moves[-1].card or read_card(step["moved"])) == read_card(step["moved"]):
             moves[-1] = replace(moves[-1], card=read_card(step["moved"]))
         else:
-            raise InputError("invalid_move", f"{quote(step[0])} does not describe the move before it.")
+            raise _invalid(f"{quote(step[0])} does not describe the move before it.")
 
 
 def write_moves(moves: Iterable[Mapping[str, Any]], decks: int) -> str:

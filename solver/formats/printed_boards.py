@@ -2,8 +2,7 @@
 
 import re
 
-from ..errors import InputError
-from .board_lines import Kind, Line, classify
+from .board_lines import Kind, Line, classify, refusal
 from .notices import Notices
 
 _FOOT = re.compile(r"\s*+Waste: (\S++)\s++Stock: (\d\d?)\s++([a-z-]++)( on another layout)?, ([a-z-]++)\s*+")
@@ -14,10 +13,8 @@ def as_board_lines(lines: list[Line], notices: Notices) -> tuple[list[Line], boo
     index, foot = next(((i, found) for i, line in enumerate(lines) if (found := _FOOT.fullmatch(line.text))), (0, None))
     if not foot:
         return lines, False
-    if any(line.kind is Kind.WASTE for line in lines[index + 1 :]):
-        raise InputError(
-            "invalid_board", f"A second board follows line {lines[index].number}. Use a batch for several."
-        )
+    if second := next((line for line in lines[index + 1 :] if line.kind is Kind.WASTE), None):
+        raise refusal(second, " belongs to a second board. Use a batch for several.")
     if any(line.text.strip() for line in lines[index + 1 :]):
         notices.add("The text below the printed board was passed over")
     facts = f"Waste: {foot[1]}", f"Stock: {foot[2]} cards", f"Rules: {foot[3]}", f"Draw rule: {foot[5]}"
@@ -37,9 +34,7 @@ def _as_columns(lines: list[Line]) -> list[Line]:
             if len(cards) != len(starts):  # Only its distance from the margin tells a card's column.
                 place = starts.index(card.start()) if card.start() in starts and "  " in ruler.text else -1
             if place < 0 or len(columns[place]) != row:
-                raise InputError(
-                    "transposed_board",
-                    f"Line {line.number}: {card[0]} is not under a column's number. Paste the board with its spaces.",
-                )
+                fault = f": {card[0]} is not under a column's number. Paste the board with its spaces."
+                raise refusal(line, fault, "transposed_board")
             columns[place].append(card[0])
     return [*lines[: lines.index(ruler)], *(Line(ruler.number, ":", Kind.COLUMN, tuple(each), ":") for each in columns)]

@@ -9,7 +9,7 @@ from ..game.layouts import Layout
 from ..game.position import Position
 from ..game.rules import Rules
 from ..game.shapes import check_shape, title
-from .board_lines import Kind, Line, classify
+from .board_lines import Kind, Line, classify, refusal
 from .cards import read_card
 from .notices import Notices
 
@@ -25,7 +25,7 @@ _NOT_READ = (Kind.UNKNOWN, Kind.NUMBER, Kind.FIGURE, Kind.OTHER_ORDER)
 _NARROWEST_WRAP = 10  # Shorter lines of one length could be columns.
 
 
-def _refusal(lines: list[Line], cause: str) -> InputError:
+def _misfit(lines: list[Line], cause: str) -> InputError:
     sizes = listed([str(len(line.words)) for line in lines[:12]] or ["0"], "and") + ", and so on" * (len(lines) > 12)
     place = f"Line {lines[0].number}: " if lines else ""
     return InputError("invalid_board", f"{place}There are lines of {sizes} cards. {cause} {FORM}")
@@ -37,28 +37,19 @@ def card_lines(lines: list[Line]) -> list[Line]:
         pairs = sorted((int(slot), card) for line in numbered for slot, card in _NUMBERED.findall(line.text))
         if not any(_NUMBERED.sub("", line.text).strip() for line in numbered) and len(pairs) > 1:
             if [slot for slot, _ in pairs] not in ([*range(len(pairs))], [*range(1, len(pairs) + 1)]):
-                raise InputError(
-                    "invalid_board", f"Line {numbered[0].number}: A slot's number is left out or repeated."
-                )
+                raise refusal(numbered[0], ": The slots' numbers skip one, or repeat one.")
             whole = Line(numbered[0].number, "", Kind.COLUMN, tuple(card for _, card in pairs))
             lines = sorted([whole, *set(lines).difference(numbered)])
     found = []
     for line in lines:
-        if (
-            (label := SLOTS_LABEL.match(line.text))
-            and line.text[label.end() :].strip(" *,;")
-            and (not label[1] or line.kind in _NOT_READ)
-        ):
-            line = classify(line.number, f":{line.text[label.end() :]}")
+        rest = line.text[label.end() :] if (label := SLOTS_LABEL.match(line.text)) else ""
+        if label and rest.strip(" *,;") and (not label[1] or line.kind in _NOT_READ):
+            line = classify(line.number, f":{rest}")
         if line.kind is Kind.COLUMN or set(line.text.replace(",", " ").split()) == {GONE}:
             found.append(line._replace(words=line.words or (GONE,) * max(line.text.count(GONE), 1)))
         elif line.kind in _NOT_READ:
-            cause = (
-                "is a number alone, which could be a count or a card"
-                if line.kind is Kind.NUMBER
-                else "is not understood"
-            )
-            raise InputError("invalid_board", f"Line {line.number} {cause}: {quote(line.text)}. {FORM}")
+            cause = "could be a count or a card" if line.kind is Kind.NUMBER else "is not understood"
+            raise refusal(line, f" {cause}: {quote(line.text)}. {FORM}")
     return found
 
 
@@ -87,10 +78,8 @@ def read_slots(lines: list[Line], stock: int, layout: Layout, notices: Notices) 
     if not ordered or count != layout.slots:
         if len(lines) > 1 and len({len(line.words) for line in lines}) == 1 < len(lines[0].words):
             check_shape([line.words for line in lines], stock, layout)  # They are the columns of another game.
-        raise _refusal(
-            lines,
-            f"The {layout.slots} slots of {title(layout)} lie in rows of {listed(map(str, layout.row_sizes), 'and')}.",
-        )
+        rows = listed(map(str, layout.row_sizes), "and")
+        raise _misfit(lines, f"The {layout.slots} slots of {title(layout)} lie in rows of {rows}.")
     return tuple(_cards(ordered))
 
 
@@ -104,22 +93,21 @@ def read_deck(lines: list[Line], rules: Rules, notices: Notices) -> Position:
     layout, cards, (dealt, pack) = rules.table, _cards(lines), deck_sizes(rules)
     stock_start, sizes = layout.slots + (rules.opening == "turned"), [len(line.words) for line in lines]
     if len(cards) not in (dealt, pack) or None in cards:
-        raise _refusal(lines, f"A whole deal of {title(layout)} has {dealt}, none of them gone.")
+        raise _misfit(lines, f"A whole deal of {title(layout)} has {dealt}, none of them gone.")
     ends = {*accumulate(sizes)}
     if sizes[-1] == 1 and stock_start not in ends and layout.slots in ends:
-        raise _refusal(lines, "The last card could be the waste's, or the end of the stock.")
+        raise _misfit(lines, "The last card could be the waste's, or the end of the stock.")
     is_wrapped = min(sizes[:-1], default=0) >= max(max(sizes) - 2, _NARROWEST_WRAP)
     if not (ordered := _tips_first(lines, layout, notices) or (is_wrapped and lines)):
-        raise _refusal(lines, "They do not show which are the rows, the waste and the stock.")
+        raise _misfit(lines, "They do not show which are the rows, the waste and the stock.")
     if len(lines) > 1 and not {layout.slots, stock_start} <= ends:
         notices.add("The lines were read as one deck: the slots from the tips, the waste's card, and the stock")
     if len(cards) > dealt:
         notices.add("Cards past the end of the layout's stock were passed over")
     cards = _cards(ordered)
     stock = tuple(None if card == FACE_DOWN else card for card in cards[stock_start:dealt])
-    return Position(
-        (), tuple(filter(None, cards[layout.slots : stock_start])), stock, tuple(cards[: layout.slots]), layout
-    )
+    waste = tuple(filter(None, cards[layout.slots : stock_start]))
+    return Position((), waste, stock, tuple(cards[: layout.slots]), layout)
 
 
 def write_deck(position: Position) -> str | None:

@@ -53,7 +53,7 @@ def check_shape(columns: Sequence[Sized], stock: int, layout: Layout) -> None:
     if is_doubled and layout.decks == 1:
         raise InputError("other_game", f"This looks like Double Golf, with two decks.{_advice(heights, stock)}")
     if len(heights) <= layout.rows and heights[:1] == [layout.columns] and has_room:
-        raise typed_in_rows("a table in rows", layout, _advice(heights, stock))
+        raise typed_in_rows(layout, _advice(heights, stock))
     raise _misfit(heights, stock, layout)
 
 
@@ -91,11 +91,11 @@ def _advice(heights: list[int], stock: int) -> str:
     return f" If that is meant, set `layout` to {layout}, and `rules` for what goes on a king."
 
 
-def typed_in_rows(what: str, layout: Layout, advice: str = "") -> InputError:
+def typed_in_rows(layout: Layout, advice: str = "") -> InputError:
     return InputError(
         "transposed_board",
-        f"This is {what}, as on screen. Give {layout.columns} columns instead, each on its own with its exposed card "
-        f"last.{advice}",
+        f"This is a table in rows, as on screen. Give {layout.columns} columns instead, each on its own with its "
+        f"exposed card last.{advice}",
     )
 
 
