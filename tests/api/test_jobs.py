@@ -156,3 +156,24 @@ def test_listing_limits_and_expiry(fleet):
     fleet.start_worker()
     eventually(lambda: not fleet.redis.keys("caddie:job*") and not fleet.redis.keys("caddie:idempotency*"))
     assert api.metric("caddie_deals_solved_total") == 3
+
+
+def test_notices_reach_the_job_and_the_terminal(server, tmp_path):
+    (path := tmp_path / "deals.csv").write_text('Week 3\nboard,mood\n"Foundations: 5H\n9D 4S",good\n')
+    job = server.finish(server.client.upload(path.open("rb")))
+    assert [notice.split(":")[-1] for notice in job["notices"]] == [
+        " line 1, 'Week 3'.",
+        " 'mood'.",
+        " No stock is given, so it was taken as empty.",
+    ]
+    for command in (
+        ["batch", path],
+        ["batch", path, "--server", server.url],
+        ["jobs", "show", job["id"], "--server", server.url],
+    ):
+        printed = [line for line in caddie(*command).stderr.splitlines() if line.startswith("Notice: ")]
+        assert printed == [f"Notice: {notice}" for notice in job["notices"]]
+    assert server.run(**deals(1))["notices"] == []
+    asked = {"board": "Foundations: 5H\n9D 4S"}
+    assert "No stock is given" in server.http.get("/v1/hint", params=asked).json()["notices"][0]
+    assert "No stock is given" in caddie("hint", "--board", asked["board"]).stderr

@@ -5,17 +5,18 @@ import io
 import json
 
 import pytest
+from openpyxl import Workbook
 
-from caddie.solver import InputError, read_game, solve
+from caddie.solver import InputError, TooLargeError, read_game, solve
 from caddie.solver.batch.local import run_plan
 from caddie.solver.batch.plans import read_plan
 from caddie.solver.files.reading import read_rows
-from caddie.solver.files.rows import parse_row
+from caddie.solver.files.rows import named_game, parse_row
 from caddie.solver.formats import workbooks
 from caddie.solver.formats.board import write_board
 from caddie.solver.formats.text import read_text
 from caddie.solver.game.rules import DEFAULT_RULES
-from tests.support.data import workbook
+from tests.support.data import DATA, workbook
 
 DEALS = [read_game(number) for number in (1, 2, 3)]
 LATE = [game.after(*solve(game).solution[:30]) for game in DEALS]
@@ -115,7 +116,7 @@ Dead King Golf            2                     2026-12-01  09:30  Won
         '```json\n[{"deal": 1.0, "variant": "relaxed"},\n{"deal": "2", "solvable": true, "rules": "golf-a"}]\n```\n',
         LOG,
         "deal,mode\n1,Relaxed\n2,Dead King\n",
-        workbook([["deal", "rules"], [1, "relaxed"], [2, "golf-a"]], [["Notes"], ["made in"], [2024]]),
+        workbook([["deal", "rules"], [1, "relaxed"], [2, "golf-a"]], [["Notes"], ["made in", 2024]]),
         workbook([["Notes on these deals"]], [["May"], [], ["Deal", "Rules"], [1, "relaxed"], [2.0, "golf-a"]]),
         workbook([["deal", "rules"], [1, "relaxed"]], [["rules", "deal"], ["golf-a", "2"]]),
     ],
@@ -128,15 +129,12 @@ def test_rows_with_their_own_rules(content):
 @pytest.mark.parametrize(
     ("row", "words"),
     [
-        *(
-            (row, "a total or a count")
-            for row in ("Total,75", "Grand total:,99", "Count,2", ",75", "Average,37", "Games played,2")
-        ),
+        *((row, "a total or a count") for row in ("Total,75", "Grand total:,99", "Count,2", "Summe,1")),
         ("Total for May,75", "a total or a count"),
         ("Game,TBD", "'TBD' is not a deal"),
         ("c,8,Klondike", "The game is 'Klondike'"),
-        ("c,8,,,golf-c", "name that rules"),
-        ("c,8,,,when-stuck", "name that draw_rule"),
+        ("c,8,Tripeeks", "The game is 'Tripeeks'"),
+        ("c,8,Black Hole,Relaxed", "One column says 'Black Hole'"),
     ],
 )
 def test_a_row_that_is_no_deal_is_an_error_row(row, words):
@@ -146,7 +144,9 @@ def test_a_row_that_is_no_deal_is_an_error_row(row, words):
     assert words in bad
 
 
-@pytest.mark.parametrize("last", ["c,30", "Count Dracula,29", "Total Recall,31", "N,9", "Max,7"])
+@pytest.mark.parametrize(
+    "last", ["c,30", "Count Dracula,29", "Total Recall,31", "N,9", "Max,20", "Min,10", ",30", ",2"]
+)
 def test_a_deal_is_not_taken_for_a_total(last):
     assert [row.error for row in parsed(f"id,deal\na,10\nb,20\n{last}\n")] == [None] * 3
 
@@ -229,6 +229,60 @@ def test_a_workbook_is_measured_before_it_is_opened():
 
 
 @pytest.mark.parametrize("encoding", ["utf-16-le", "utf-16-be", "utf-32-le", "utf-32-be"])
-@pytest.mark.parametrize("text", ["24", '{"deal": 2}', "id,deal\nMär,1\n"])
-def test_short_files_without_a_byte_order_mark(text, encoding):
-    assert read_text(io.BytesIO(text.encode(encoding))) == text
+def test_a_file_without_a_byte_order_mark_is_read_or_refused_for_that(encoding):
+    for text in "id,deal\nMär,1\n", board(DEALS[0]), NUMBERS:
+        assert read_text(io.BytesIO(text.encode(encoding))) == text
+    for text in "24", '{"deal": 2}', "123456\n" * 100, board(DEALS[0]).translate(str.maketrans("CDHS", "♣♦♥♠")):
+        try:
+            found = read_text(io.BytesIO(text.encode(encoding)))
+        except InputError as error:
+            found = error.detail
+        assert found == text or "without a byte order mark. Save it as UTF-8" in found
+
+
+def test_a_workbook_that_libreoffice_saved():
+    rows = parsed((DATA / "libreoffice.xlsx").read_bytes())
+    assert [(row.id, row.deal, row.rules.name) for row in rows if not row.error] == [
+        ("Zoë", "pysolfc:1", "golf-b"),
+        ("formula", "pysolfc:2", "golf-c"),
+        ("long", "pysolfc:26464608654870335098", "golf-b"),
+        (None, "pysolfc:7", "tripeaks"),
+    ]
+    assert [row.error[:39] for row in rows if row.error] == ["sheet 'May', line 8: '#DIV/0!' is not a"]
+
+
+def test_a_workbook_of_two_distant_cells_is_refused():
+    book = Workbook()
+    book.active["A1"], book.active["XFD1048576"] = 1, 2
+    book.save(file := io.BytesIO())
+    with pytest.raises(TooLargeError, match="Save it as CSV"):
+        parsed(file.getvalue())
+
+
+def test_a_row_names_its_line_on_a_sheet_that_starts_lower_down():
+    book = Workbook()
+    book.active["C5"], book.active["C6"], book.active["C7"] = "deal", 1, "oops"
+    book.save(file := io.BytesIO())
+    assert [text[:29] for text in outline(file.getvalue())] == ["1 golf-b", "sheet 'Sheet', line 7: 'oops'"]
+
+
+@pytest.mark.parametrize("top", [["Week 2"], ["nr"], ["3x"]])
+def test_a_later_sheet_is_read_whatever_it_starts_with(top):
+    first, bad, *rest = outline(workbook(May=[["deal"], [1]], June=[top, [2], [3]]))
+    assert [first, *rest] == ["1 golf-b", "2 golf-b", "3 golf-b"]
+    assert bad.startswith(f"sheet 'June', line 1: '{top[0]}'")
+
+
+@pytest.mark.parametrize(
+    ("content", "game"),
+    [
+        ('{"id": "hole 7 of tripeaks", "deal": 1}', None),
+        ("id,deal\nblack hole,1\n", None),
+        (f"Hole 3\n{board(DEALS[0])}", None),
+        ('{"deal": 1, "rules": "Black Hole"}', "black-hole"),
+        ("TriPeaks\n\n1\n", "tripeaks"),
+        ("game,deal\nThree Peaks (Open),1\n", "custom"),
+    ],
+)
+def test_shards_are_sized_by_the_rules_that_a_row_names(content, game):
+    assert [named_game(row) for row in read_rows(io.BytesIO(content.encode()))] == [game]

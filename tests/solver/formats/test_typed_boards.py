@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from caddie.solver import InputError, read_game
+from caddie.solver import InputError, hint, rate, read_game, review, solve
 from caddie.solver.formats.board import write_board
 from tests.support.data import BOARD_1
 
@@ -104,7 +104,6 @@ def test_a_board_may_name_its_rules(line):
         (f"Stock (3): 2S 3S\n{LATE}", "invalid_board", "has 3 cards, and lists 2"),
         (f"Stock: 7\n{BARE}", "invalid_board", "Line 1: 7 could be a card or a count"),
         (BARE.replace("T", "12"), "invalid_board", "Line 1: 12 stands beside J, Q or K"),
-        (LATE.replace("7H", "<7H>"), "face_down_card", "Line 2: '<7H>' is marked as face down"),
         (f"Rules: spider\n{LATE}", "invalid_option", "Line 1: 'spider' is not one of"),
         (f"Rules: golf-a\nRules: golf-c\n{LATE}", "invalid_board", "Line 2 says golf-c"),
         ("Waste: TS\nPile 1: 7H\nPile 1: 8H\n", "invalid_board", "Line 3 needs a number of its own"),
@@ -155,10 +154,17 @@ def position(card, **changes):
 
 
 @pytest.mark.parametrize("mark", [{"faceUp": False}, {"face_down": True}, {"isHidden": 1}, {"face": "down"}])
-def test_only_the_stock_lies_face_down(mark):
+def test_a_card_marked_as_face_down_is_in_no_answer_that_depends_on_seeing_it(mark):
     card = {"rank": 9, "suit": "clubs"} | mark
-    assert refusal(position=position(card)).code == "face_down_card"
-    assert refusal(position=position("2S", waste=card)).code == "face_down_card"
+    plain = read_game(position=position("9C", stock=["3D"]))
+    for game in read_game(position=position(card, stock=["3D"])), read_game(board="Stock: 3D\nWaste: 5H\n<9C> 4D"):
+        assert "marked as face down" in game.notices[0]
+        assert solve(game).cards_left == solve(plain).cards_left
+        assert review(game.after(*solve(game).solution)).steps
+        for ask in hint, rate, lambda game: review(game, fair=True):
+            with pytest.raises(InputError, match="marked as face down"):
+                ask(game)
+        assert hint(game.after(game.legal_moves()[0])).options
     assert read_game(position=position("2S", stock=[card])).position.to_json()["stock"] == ["9C"]
 
 

@@ -210,3 +210,32 @@ def test_a_deal_past_the_limit_is_an_error_row_and_counted_apart():
     summary = run_batch(**request).summary
     assert (summary["deals"], summary["too_hard"], summary["invalid"]) == (12, len(hard), 0)
     assert sum(summary["cards_left_histogram"].values()) == 12 - len(hard)
+
+
+@pytest.mark.parametrize(
+    "written",
+    [
+        {"name": "Harbour 3", "_comment": "easy", "covered_by": [[1, 2], [], []], "face_down": [0], "stock": 9},
+        {"covered_by": [["1", "2"], [], []], "face_down": ["0"], "stock": "9"},
+        {"covered_by": [[1, 2], [], []], "face_down": [1, 0, 0], "stock": 9},
+        {"covered_by": [[1, 2], [], []], "face_down": [True, False, False], "stock": 9},
+        '// Level 3\n{"name": "a // b", "covered_by": [[1, 2], [], []], /* the tip */ "face_down": [0], "stock": 9}',
+    ],
+)
+def test_a_layout_as_an_editor_saves_it(written):
+    assert Rules(layout=written).layout == Layout(covered_by=((1, 2), (), ()), face_down=(0,), stock=9)
+
+
+def test_a_mask_has_a_flag_for_each_slot():
+    covered_by = [[2], [2], [3], []]
+    assert Rules(layout={"covered_by": covered_by, "face_down": [0, 0, 1, 0]}).table.face_down == (2,)
+    assert Rules(layout={"covered_by": covered_by, "face_down": [1, 0]}).table.face_down == (0, 1)
+    assert "there are 4 slots" in refusal(1, layout={"covered_by": covered_by, "face_down": [1, 1, 0]}).detail
+
+
+def test_other_programs_names_for_a_game():
+    for name in "Three Peaks (Scored)", "Three Peaks Non-scoring", "Tri Peaks", "Triple Peaks":
+        assert read_game(1, rules=name) == PEAKS
+    assert read_game(1, rules="Quasar") == read_game(1, rules="all-in-a-row")
+    shown = read_game(1, rules="Three Peaks (Scored/Open)").start
+    assert shown.as_seen().slots == PEAKS.start.slots
