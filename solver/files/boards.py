@@ -79,7 +79,7 @@ class _Board:
         has_twins = any(card.suit and cards.count(card) > self.layout.decks for card in cards[: self.layout.pack_size])
         if has_twins or len(cards) > self.layout.pack_size or following is Kind.COLUMN:
             return "next"
-        gap_above, gap_below = bool(self._tail()) and self.columns > self.width, below[0].kind not in PARTS
+        gap_above, gap_below = bool(self._tail()) and self.columns != self.width, below[0].kind not in PARTS
         if (any(map(look_up_card, line.words)) and len(cards) == self.layout.pack_size) or (
             gap_below and not gap_above
         ):

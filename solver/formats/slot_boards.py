@@ -64,8 +64,9 @@ def _cards(lines: list[Line]) -> list[Card | None]:
 def _tips_first(lines: list[Line], layout: Layout, notices: Notices) -> list[Line] | None:
     """None unless the lines start with the table, in rows that are whole or with a card on each."""
     sizes, rows = [len(line.words) for line in lines], layout.row_sizes
-    ends = {end for end in accumulate(sizes) if end < layout.slots}
-    if ends <= {*accumulate(rows)} or len(ends) == layout.slots - 1:
+    ends = [end for end in accumulate(sizes) if end < layout.slots]
+    stops_cleanly = sum(sizes[: len(ends) + 1]) in (layout.slots, layout.slots + 1, sum(sizes))
+    if stops_cleanly and ({*ends} <= {*accumulate(rows)} or len(ends) == layout.slots - 1):
         return lines
     if tuple(sizes[: len(rows)]) != rows[::-1]:
         return None

@@ -7,7 +7,7 @@ import json
 import pytest
 from openpyxl import Workbook
 
-from caddie.solver import InputError, TooLargeError, read_game, solve
+from caddie.solver import InputError, read_game, solve
 from caddie.solver.batch.local import run_plan
 from caddie.solver.batch.plans import read_plan
 from caddie.solver.files.reading import read_rows
@@ -251,11 +251,12 @@ def test_a_workbook_that_libreoffice_saved():
     assert [row.error[:39] for row in rows if row.error] == ["sheet 'May', line 8: '#DIV/0!' is not a"]
 
 
-def test_a_workbook_of_two_distant_cells_is_refused():
+@pytest.mark.parametrize("corner", ["XFD1048576", "CA1000000", "T1000000"])
+def test_a_workbook_of_two_distant_cells_is_refused(corner):
     book = Workbook()
-    book.active["A1"], book.active["XFD1048576"] = 1, 2
+    book.active["A1"], book.active[corner] = 1, 2
     book.save(file := io.BytesIO())
-    with pytest.raises(TooLargeError, match="Save it as CSV"):
+    with pytest.raises(InputError, match="Save it as CSV"):
         parsed(file.getvalue())
 
 
