@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections import Counter
 from collections.abc import Iterator
 from itertools import accumulate
 from typing import Any
@@ -12,19 +13,15 @@ from .text import MAX_ITEM_SIZE
 
 MAX_NESTING = 32
 
+_TOO_DEEP = f"it is nested more than {MAX_NESTING} deep"
 _STRING = re.compile(r'"(?:[^"\\]++|\\.)*+"?', re.DOTALL)
 _BRACKET = re.compile(r"[][{}]")
 _SPACE = re.compile(r"\s*")
 
 
 def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
-    members = dict(pairs)
-    if len(members) < len(pairs):
-        seen: set[str] = set()
-        for key, _ in pairs:
-            if key in seen:
-                raise ValueError(f"the key {quote(key)} appears twice")
-            seen.add(key)
+    if len(members := dict(pairs)) < len(pairs):
+        raise ValueError(f"the key {quote(Counter(key for key, _ in pairs).most_common(1)[0][0])} appears twice")
     return members
 
 
@@ -36,10 +33,6 @@ _STRICT = json.JSONDecoder(object_pairs_hook=_without_repeats, parse_constant=_r
 _SKIMMER = json.JSONDecoder(parse_int=str)
 
 
-def _too_deep() -> UnreadableError:
-    return UnreadableError("invalid_json", f"The JSON is nested more than {MAX_NESTING} deep.")
-
-
 def _invalid(cause: str, line: int | None = None) -> UnreadableError:
     where = f" at line {line}" if line else ""
     return UnreadableError("invalid_json", f"The JSON cannot be read{where}: {cause}.")
@@ -49,9 +42,11 @@ def loads(text: str) -> Any:
     if text.count("[") + text.count("{") > MAX_NESTING:
         steps = (1 if bracket in "[{" else -1 for bracket in _BRACKET.findall(_STRING.sub("", text)))
         if max(accumulate(steps), default=0) > MAX_NESTING:
-            raise _too_deep()
+            raise _invalid(_TOO_DEEP)
+    if "\xa0" in text:  # JSON pasted from a web page is often indented with no-break spaces.
+        text = re.sub(f"({_STRING.pattern})|\xa0", lambda found: found[1] or " ", text)
     try:
-        return _STRICT.decode(text.strip() if "\xa0" not in text else _plain_spaces(text))
+        return _STRICT.decode(text.strip())
     except json.JSONDecodeError as error:
         line = error.lineno if "\n" in text.strip() else None
         raise _invalid(f"{error.msg.removesuffix(' at').lower()} (column {error.colno})", line) from None
@@ -59,19 +54,11 @@ def loads(text: str) -> Any:
         raise _invalid(str(error).split(":")[0]) from None
 
 
-def _plain_spaces(text: str) -> str:
-    """JSON pasted from a web page is often indented with no-break spaces."""
-    return re.sub(f"({_STRING.pattern})|\xa0", lambda found: found[1] or " ", text).strip()
-
-
 class JsonStream:
     """Cuts values out of JSON text of any size, one at a time."""
 
-    def __init__(self, chunks: Iterator[str]) -> None:
-        self._chunks = Lookahead(chunks)
-        self._buffer = ""
-        self._offset = 0
-        self.line = 1
+    def __init__(self, chunks: Lookahead[str]) -> None:
+        self._chunks, self._buffer, self._offset, self.line = chunks, "", 0, 1
 
     def peek(self) -> str:
         """The next character that is not a space, or "" at the end."""
@@ -94,12 +81,12 @@ class JsonStream:
     def value(self) -> tuple[int, str]:
         """The next value's first line and text."""
         self.peek()
-        while len(self._buffer) - self._offset <= MAX_ITEM_SIZE and self._read_more():
-            pass
+        if len(self._buffer) - self._offset <= MAX_ITEM_SIZE:
+            self._read_more()
         try:
             _, end = _SKIMMER.raw_decode(self._buffer, self._offset)
         except RecursionError:
-            raise _too_deep() from None
+            raise _invalid(_TOO_DEEP, self.line) from None
         except json.JSONDecodeError as error:
             end = error.pos if "Unterminated" not in error.msg else len(self._buffer)
             if end - self._offset < MAX_ITEM_SIZE:
@@ -107,10 +94,8 @@ class JsonStream:
                 line = self.line + self._buffer.count("\n", self._offset, error.pos)
                 raise _invalid(error.msg.removesuffix(" at").lower(), line) from None
         if end - self._offset >= MAX_ITEM_SIZE:
-            raise TooLargeError(
-                "too_large",
-                f"The JSON value at line {self.line} is over the limit of {MAX_ITEM_SIZE:,} characters.",
-            )
+            detail = f"The JSON value at line {self.line} is over the limit of {MAX_ITEM_SIZE:,} characters."
+            raise TooLargeError("too_large", detail)
         line, text = self.line, self._buffer[self._offset : end]
         self._advance(end)
         return line, text
@@ -137,10 +122,8 @@ class JsonStream:
 
     def _between(self, opening: str, closing: str) -> Iterator[None]:
         self.expect(opening)
-        if self.peek() == closing:
-            self.expect(closing)
-            return
-        yield
+        if self.peek() != closing:
+            yield
         while self.expect(",", closing) == ",":
             yield
 
@@ -149,10 +132,6 @@ class JsonStream:
         self._offset = offset
 
     def _read_more(self) -> bool:
-        chunks, size = [], 0
-        while size < MAX_ITEM_SIZE and (taken := self._chunks.take(1)):
-            chunks += taken
-            size += len(chunks[-1])
-        if chunks:
+        if chunks := self._chunks.take(MAX_ITEM_SIZE, len):
             self._buffer, self._offset = "".join([self._buffer[self._offset :], *chunks]), 0
         return bool(chunks)

@@ -1,0 +1,38 @@
+"""What a reader passed over or assumed, in words for the user."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from ..errors import printable, quote
+
+_PLACES_NAMED = 10
+_FRAME = re.compile(r"[\W_]*+((START|END) BOARD|sep=|tableau|columns|piles|table|slots|peaks)?[\W_]*+", re.IGNORECASE)
+
+
+@dataclass
+class Notices:
+    """One notice for each cause, with its first places. Causes are fixed texts, so no file can make many notices."""
+
+    counts: Counter[str] = field(default_factory=Counter)
+    places: dict[str, list[str]] = field(default_factory=lambda: defaultdict(list))
+    sheet: str | None = None  # the one being read
+    marked_down: set[int] = field(default_factory=set)  # slots marked as face down, although the layout shows them
+
+    def add(self, cause: str, place: str = "", text: str = "") -> None:
+        self.counts[cause] += 1
+        if len(self.places[cause]) < _PLACES_NAMED:
+            sheet = f"sheet {quote(self.sheet)}" if self.sheet else ""
+            self.places[cause].append(", ".join(filter(None, (sheet, place, text and quote(text.strip(" \t,;"))))))
+
+    def add_title(self, line: int, text: str) -> None:
+        """A gap or a frame says nothing, and so needs no notice."""
+        if not _FRAME.fullmatch(text):
+            self.add("A title or a comment was passed over", f"line {line}", text)
+
+    def __iter__(self) -> Iterator[str]:
+        for cause, places in self.places.items():
+            more = self.counts[cause] - len(places)
+            named = "; ".join(filter(None, places)) + (f"; and {more:,} more" if more else "")
+            yield printable(f"{cause}: {named}." if any(places) else f"{cause}.")
