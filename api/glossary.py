@@ -2,6 +2,7 @@
 
 from caddie.solver.batch.options import KEEP, PLAN_OPTIONS
 from caddie.solver.batch.plans import MAX_DEALS, MAX_FINDS
+from caddie.solver.engines.spreads import PERCENTILES
 from caddie.solver.formats.text import MAX_ITEM_SIZE
 from caddie.solver.game.layouts import MOST_SLOTS, MOST_STOCK
 
@@ -37,11 +38,28 @@ FIELDS = {
     "notices": "What was passed over or assumed in reading the input, in words for people.",
     # Answers
     "solvable": "Whether the table can be cleared, by a player who knows every card.",
-    "cards_left": "The fewest cards that can be left on the table.",
+    "cards_left": "The fewest cards that can be left on the table. Under a points goal, those that its line leaves.",
+    "points": "Under a points goal: the most that can be had, counted from the game's start.",
+    "points_lost": "Under a points goal: how far this move lowers the most that can be had.",
+    "played_points": "Under a points goal: what the moves made have earned.",
+    "Replay.points": "With `scoring`: what `moves` and the solution have earned, up to any illegal move.",
+    "Summary.points": "The spread of the deals' best points, each taken to three significant digits.",
+    "run": "For a run's first card, its second, and so on. A draw ends a run.",
+    "step": "Past the end of `run`, each card earns this much more than the one before.",
+    "Scoring.slots": 'More for the card of a slot, as in {"4": 1}. Slots count from 0, in the order of dealing.',
+    "ranks": 'More for each card of a rank, as in {"7": 1, "K": 1}.',
+    "peaks": "More for the first peak to be cleared, the second, and so on. A peak is a slot that covers nothing.",
+    "draw": "For each draw.",
+    "win": "For clearing the table.",
+    "stock_card": "For each card that is still in the stock when the table is cleared.",
+    "min": "The least.",
+    **{f"p{share}": f"The least value that {share}% do not exceed." for share in PERCENTILES},
+    "max": "The greatest.",
+    "mean": "The mean.",
     "stock_left": "On a win, the most stock cards that can be spared. Otherwise 0.",
     "solution": "Moves to the best result, with the fewest draws.",
     "status": "`won` if the table is clear, `over` if no move is left, and otherwise `playing`.",
-    "best": "The first of `options`, or null if no move is left.",
+    "best": "The first of `options`, or null if no move is left, or if stopping earns more points than any.",
     "options": "Every legal move, best first: a FairOption each, or with `peek` a PeekOption.",
     "exact": "Whether the chances are exact, and not estimates.",
     "win_chance": "From 0 to 1, after this move, for a perfect player who cannot see hidden cards.",
@@ -110,7 +128,7 @@ FIELDS = {
     "BadRow.id": "The row's own, if it has one.",
     "too_hard": "Deals that outgrew their limit on states, work or memory, and so have no verdict.",
     "unscored": "Rows with unseen cards, which have only a hint or a replay.",
-    "replays": "Rows with a solution, by whether it is `won`, `not_won` or `illegal`.",
+    "replays": "Rows with a solution, by whether it is `won`, `not_won` or `illegal`. The others are `blank`.",
     "verified": "Deals that the second method has checked.",
     "win_rate": "The share that can be won, of those with a verdict.",
     "win_rate_ci95": "The ends of its 95% Wilson interval.",
@@ -179,6 +197,7 @@ ERROR_CODES = {
         "column_too_tall": "A column is taller than the layout's.",
         "stock_too_large": "The stock is larger than the layout's.",
         "invalid_layout": "The layout cannot be dealt.",
+        "invalid_scoring": "The scoring is malformed, names a slot that does not exist, or could overflow.",
         "other_game": "The cards are those of other `rules`, or another `layout`.",
         "invalid_card": "That is not a card of this pack.",
         "integer_card": "An integer could be one of several cards.",

@@ -5,7 +5,7 @@ from typing import Annotated, Any, Literal, NotRequired, TypedDict
 
 from caddie import solver
 from caddie.solver import Rules
-from caddie.solver.batch.options import KEEP, PLAN_OPTIONS, Count, Fraction, OneOf, Option, SomeOf
+from caddie.solver.batch.options import KEEP, PLAN_OPTIONS, Count, Fraction, OneOf, Option, SomeOf, Structured
 from caddie.solver.formats.answers import Description
 from caddie.solver.game.catalogue import Variant
 from caddie.worker import job
@@ -63,6 +63,8 @@ def _type_in_job(option: Option) -> Any:
             kind = int
         case Fraction():
             kind = float
+        case Structured(_, json_type):
+            kind = json_type
     return NotRequired[kind] if option.needs or option.default is None else kind
 
 

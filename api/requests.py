@@ -16,7 +16,7 @@ from pydantic import (
 from typing_extensions import TypedDict
 
 from caddie.solver import InputError, UnreadableError
-from caddie.solver.batch.options import KEEP, PLAN_OPTIONS, Count, Fraction, OneOf, Option, SomeOf
+from caddie.solver.batch.options import KEEP, PLAN_OPTIONS, SCORING, Count, Fraction, OneOf, Option, SomeOf, Structured
 from caddie.solver.batch.plans import MAX_DEALS, MAX_FINDS
 from caddie.solver.engines.view import EFFORTS
 from caddie.solver.errors import quote
@@ -24,8 +24,12 @@ from caddie.solver.formats import json_text
 from caddie.solver.formats.text import read_text
 from caddie.solver.game.catalogue import DRAW_RULES, OPENINGS, RULE_NAMES
 from caddie.solver.game.layouts import MOST_DECKS, MOST_JOKERS, MOST_SLOTS, MOST_STOCK
+from caddie.solver.game.scoring import ScoringJson
+from caddie.solver.questions.goals import QUESTION_GOALS
 from caddie.solver.questions.rating import BANDS
 from caddie.worker.job_store import JOB_ID
+
+from .schemas import shape_of
 
 _CLOSED = ConfigDict(extra="forbid", use_attribute_docstrings=True)
 
@@ -93,6 +97,10 @@ class GivenMove(TypedDict):
 
 
 Moves = list[str | GivenMove] | str
+if TYPE_CHECKING:
+    GivenScoring = object
+else:
+    GivenScoring = str | shape_of(ScoringJson)
 
 
 class Request(BaseModel):
@@ -123,19 +131,30 @@ class GameRequest(RuleFields):
     """Moves already made from there, as in ["AH", "draw"]."""
 
 
-class HintRequest(GameRequest):
+class ScoredRequest(GameRequest):
+    scoring: SkipValidation[GivenScoring | None] = Field(None, description=SCORING.description)
+
+
+class SolveRequest(ScoredRequest):
+    goal: SkipValidation[Annotated[str, _one_of(QUESTION_GOALS)] | None] = None
+    """The best `score`, the most `points`, or the most `winning-points` among lines that clear the table. The default
+    is score, or with a `scoring`, points."""
+
+
+class HintRequest(SolveRequest):
     effort: Literal[EFFORTS] | None = None  # type: ignore[valid-type]
     """How much work a fair hint may take. The default is normal."""
     peek: bool | None = None
     """Read the stock, and give the proven result of each move."""
 
 
-class VerifyRequest(GameRequest):
+class VerifyRequest(ScoredRequest):
     solution: SkipValidation[Moves | None] = None
-    """Moves to replay, or black-hole-solve's output. Without it, the verdict is proved."""
+    """Moves to replay, or black-hole-solve's output. Without it, the verdict is proved, and a win's proof is its
+    winning line: do not pass that on to a player."""
 
 
-class ReviewRequest(GameRequest):
+class ReviewRequest(SolveRequest):
     fair: bool | None = None
     """Also judge each move on what the player could see."""
 
@@ -175,6 +194,8 @@ def _type_of(option: Option) -> Any:
             return Annotated[int, WithJsonSchema({"type": "integer", "minimum": 1, "maximum": most})]
         case Fraction():
             return Annotated[float, WithJsonSchema({"type": "number", "minimum": 0, "maximum": 1})]
+        case Structured(_, json_type):
+            return Annotated[str | shape_of(json_type), SkipValidation]
 
 
 if TYPE_CHECKING:

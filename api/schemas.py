@@ -16,6 +16,7 @@ _PUBLISHED_NAMES = {
     "Option": "FairOption",
     "PositionJson": "Position",
     "LayoutJson": "Layout",
+    "ScoringJson": "Scoring",
     "SlotPositionJson": "SlotPosition",
 }
 
@@ -44,6 +45,8 @@ def _members(kind: type) -> dict[str, Any]:
         if notes.get(name, {}).get("flatten"):
             inner, *nothing = get_args(hint) or [hint]
             members |= {key: NotRequired[each] if nothing else each for key, each in _members(inner).items()}
+        elif notes.get(name, {}).get("optional"):
+            members[name] = NotRequired[_json_type(get_args(hint)[0])]
         elif not notes.get(name, {}).get("internal"):
             members[name] = _json_type(hint)
     return members

@@ -24,7 +24,7 @@ def print_notices(notices: Iterable[str]) -> None:
 
 
 def _count(number: int, noun: str) -> str:
-    return f"{number} {noun}{'' if number == 1 else 's'}"
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
 def _board(game: Game) -> str:
@@ -48,9 +48,10 @@ def _slots(position: Position) -> str:
 
 
 def _result(result: Any) -> str:
-    if result.solvable:
-        return f"a win with {_count(result.stock_left, 'card')} in the stock"
-    return f"{_count(result.cards_left, 'card')} left"
+    points = "" if getattr(result, "points", None) is None else f"{_count(result.points, 'point')}, and "
+    if not result.cards_left:
+        return f"{points}a win with {_count(result.stock_left, 'card')} in the stock"
+    return f"{points}{_count(result.cards_left, 'card')} left"
 
 
 def _verdict(result: Result | Rating) -> str:
@@ -72,7 +73,8 @@ def _hint(hint: Any) -> str:
         return "The game is won." if hint.status == "won" else "No move is left."
     if isinstance(hint, Peek):
         rows = [(_move(option.move), _result(option), option.reason) for option in hint.options]
-        return table([("Move", "Best result", "Why"), *rows])
+        stop = "" if hint.best else f"\n\nStopping here is best, with {_count(hint.points or 0, 'point')}."
+        return table([("Move", "Best result", "Why"), *rows]) + stop
     figures = [
         (_move(option.move), f"{option.win_chance:.2%}", f"{option.expected_cards_left:.2f}", option.reason)
         for option in hint.options
@@ -87,13 +89,18 @@ def _review(review: Review) -> str:
     rows: list[list[object]] = [["", "Move", "Best result after it"]]
     for index, step in enumerate(review.steps):
         rows.append([index, _move(step.move), _result(step.after)])
+        if step.points_lost is not None:
+            rows[-1].append(f"{step.points_lost:,}")
         if step.fair:
             rows[-1] += [f"{'' if step.fair.exact else '~'}{step.fair.win_chance_lost:.1%}", step.fair.verdict]
+    rows[0] += [] if review.played_points is None else ["Points lost"]
     rows[0] += ["Chance lost", "Verdict"] if review.steps[0].fair else []
     if review.losing_move is not None:
         ending = f"Move {review.losing_move} lost the win. Undo {_count(review.undo or 0, 'move')} to get it back."
     else:
         ending = "No move lost the win." if review.steps[0].before.solvable else "The game could never be won."
+    if review.played_points is not None:
+        ending += f" The moves earned {review.played_points:,} of a possible {review.steps[0].before.points:,} points."
     if any(step.fair and not step.fair.exact for step in review.steps):
         ending += " A figure marked ~ is an estimate."
     return f"{table(rows)}\n\n{ending}"
@@ -101,6 +108,7 @@ def _review(review: Review) -> str:
 
 def _replay(replay: Replay) -> str:
     state = f"{_count(replay.cards_left, 'card')} on the table and {replay.stock_left} in the stock"
+    state += "" if replay.points is None else f", for {_count(replay.points, 'point')}"
     if illegal := replay.first_illegal:
         return f"Move {illegal.index} (from 0) is illegal: {illegal.reason}\nBefore it there are {state}."
     ending = " No move is left." if replay.status == "over" else ""
@@ -138,7 +146,7 @@ def answer_text(game: Game, answer: object) -> str:
 
 
 def summary_text(summary: Mapping[str, Any]) -> str:
-    parts = [f"{_count(summary['deals'], 'deal')}, {summary['solvable']} solvable"]
+    parts = [f"{summary['deals']} deal{'s' * (summary['deals'] != 1)}, {summary['solvable']} solvable"]
     if summary.get("describes") == "scanned":
         parts[0] = f"Of the deals scanned, not only those found: {parts[0]}"
     if summary["win_rate"] is not None:
@@ -146,10 +154,12 @@ def summary_text(summary: Mapping[str, Any]) -> str:
         parts[0] += f" ({summary['win_rate']:.2%}; 95% interval {low:.2%} to {high:.2%})"
     if summary.get("mean_cards_left") is not None:
         parts.append(f"mean cards left {summary['mean_cards_left']:.5f}")
+    if points := summary.get("points"):
+        parts.append(f"best points from {points['min']:,} to {points['max']:,} with a median of {points['p50']:,}")
     parts += [
         f"{summary[name]} {name.replace('_', ' ')}"
         for name in ("invalid", "too_hard", "unscored", "verified")
         if summary.get(name)
     ]
     replays = [f"{count} {end.replace('_', ' ')}" for end, count in summary.get("replays", {}).items()]
-    return ", ".join(parts) + (f"; solutions replayed: {', '.join(replays)}" if replays else "")
+    return ", ".join(parts) + (f"; the players' own solutions: {', '.join(replays)}" if replays else "")

@@ -12,11 +12,12 @@ from typing import IO
 import click
 
 from caddie.solver import Game, InputError, read_game
-from caddie.solver.batch.options import Count, Fraction, Option, SomeOf
+from caddie.solver.batch.options import SCORING, Count, Fraction, Option, SomeOf, Structured
 from caddie.solver.errors import blaming, listed, quote
 from caddie.solver.formats import json_text
 from caddie.solver.formats.text import read_text, tidy
 from caddie.solver.game.catalogue import DRAW_RULES, OPENINGS, RULE_SETS, Variant
+from caddie.solver.questions.goals import QUESTION_GOALS
 
 DEFAULT_PORT = 8000
 
@@ -39,10 +40,16 @@ def moves(flag: str, help: str) -> Callable[[Command], Command]:
     return click.option(flag, multiple=True, callback=_given_once, help=help)
 
 
+def _json_or_file(_context: click.Context, flag: click.Parameter, value: str | None) -> str | None:
+    return value and tidy(text_or_file(value, flag.name or "") or "")
+
+
 def flag_for(option: Option) -> Callable[[Command], Command]:
     """Click only converts the text. The option itself checks the value, as it does a request's."""
     kind = int if isinstance(option.values, Count) else float if isinstance(option.values, Fraction) else str
     flag, text = f"--{option.name.replace('_', '-')}", option.description.replace("`", "")
+    if isinstance(option.values, Structured):
+        return click.option(flag, callback=_json_or_file, help=f"{text} A file may hold it.")
     return click.option(flag, type=kind, multiple=isinstance(option.values, SomeOf), help=text)
 
 
@@ -56,7 +63,7 @@ rules = together(
     click.option("--opening", help=_one_of(OPENINGS)),
     click.option(
         "--layout",
-        callback=lambda _context, _flag, value: value and tidy(text_or_file(value, "layout") or ""),
+        callback=_json_or_file,
         help="In place of the game's own: a size such as 6x5, JSON, or a file.",
     ),
 )
@@ -67,6 +74,10 @@ game = together(
     click.option("--position", help="A position's JSON or file, in place of GAME."),
     moves("--moves", help="Moves already made, as in AH,draw,4H; or a file of them."),
     rules,
+)
+scoring = flag_for(SCORING)
+goal = together(
+    click.option("--goal", help=f"{listed(QUESTION_GOALS)}. The default is score, or with --scoring, points."), scoring
 )
 as_json = click.option("--json", "as_json", is_flag=True, help="Print the HTTP API's reply.")
 row_format = click.option("--format", type=click.Choice(["csv", "ndjson"]), default="csv")

@@ -13,6 +13,7 @@ from caddie.solver.deals import codes
 from caddie.solver.formats.answers import reply
 from caddie.solver.formats.board import write_board
 from caddie.solver.formats.position_json import write_solvitaire
+from caddie.solver.questions.peeking import refuse_goal_without_peek
 
 from . import display, options
 from .progress import progress_bar
@@ -37,39 +38,47 @@ def _answer(game: Game, answer: object, as_json: bool) -> None:
 
 
 @game_command
+@options.goal
 @options.as_json
-def solve(game: Game, as_json: bool) -> None:
+def solve(game: Game, goal: str | None, scoring: str | None, as_json: bool) -> None:
     """Give the proven best result, and the moves that reach it."""
-    _answer(game, solver.solve(game), as_json)
+    _answer(game, solver.solve(game, goal=goal, scoring=scoring), as_json)
 
 
 @game_command
 @click.option("--effort", default="normal", help="fast, normal, deep, or exact whatever it costs.")
 @click.option("--peek", is_flag=True, help="Read the stock.")
+@options.goal
 @options.as_json
-def hint(game: Game, effort: str, peek: bool, as_json: bool) -> None:
+def hint(game: Game, effort: str, peek: bool, goal: str | None, scoring: str | None, as_json: bool) -> None:
     """Value every legal move, without looking at the stock."""
+    if peek:
+        _answer(game, solver.peek(game, goal=goal, scoring=scoring), as_json)
+        return
+    refuse_goal_without_peek(goal, scoring)
     with progress_bar("Computing", wanted=effort == "exact") as show:
-        answer = solver.peek(game) if peek else solver.hint(game, effort, progress=lambda share: show(share, 1))
+        answer = solver.hint(game, effort, progress=lambda share: show(share, 1))
     _answer(game, answer, as_json)
 
 
 @game_command
 @options.moves("--solution", help="Moves to replay, or a file of them.")
+@options.scoring
 @options.as_json
-def verify(game: Game, solution: str | None, as_json: bool) -> None:
+def verify(game: Game, solution: str | None, scoring: str | None, as_json: bool) -> None:
     """Replay a solution, or prove the verdict by a second method."""
-    answer = solver.verify(game, options.text_or_file(solution, "solution"))
+    answer = solver.verify(game, options.text_or_file(solution, "solution"), scoring=scoring)
     display.print_notices(answer.notices if isinstance(answer, solver.Replay) else ())
     _answer(game, answer, as_json)
 
 
 @game_command
 @click.option("--fair", is_flag=True, help="Tell mistakes from bad luck.")
+@options.goal
 @options.as_json
-def review(game: Game, fair: bool, as_json: bool) -> None:
+def review(game: Game, fair: bool, goal: str | None, scoring: str | None, as_json: bool) -> None:
     """Find the move that lost a played game."""
-    _answer(game, solver.review(game, fair=fair), as_json)
+    _answer(game, solver.review(game, fair=fair, goal=goal, scoring=scoring), as_json)
 
 
 @game_command

@@ -2,7 +2,7 @@
 
 import json
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from functools import cached_property
 from typing import Annotated, NotRequired, TypedDict, cast
@@ -49,13 +49,13 @@ def encode_plan(plan: Plan) -> str:
     return json.dumps({**plan.to_json(), **({"key": plan.key.hex()} if plan.key else {})})
 
 
-def decode_plan(stored: str | bytes) -> Plan:
+def decode_plan(stored: str | bytes, format: int) -> Plan:
     """A plan with anything that this release would not have written may mean another game, so it is refused."""
     request = json.loads(stored)
     key = bytes.fromhex(request.pop("key", ""))
     with suppress(InputError):
         if (plan := read_plan(request, key or None)).to_json() == request:
-            return plan
+            return replace(plan, shows_play=format >= 3)
     raise newer_format()
 
 
@@ -110,7 +110,7 @@ class Job:
 
     @cached_property
     def plan(self) -> Plan:
-        return decode_plan(self.fields["plan"])
+        return decode_plan(self.fields["plan"], self.number("format"))
 
     @property
     def is_readable(self) -> bool:

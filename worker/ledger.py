@@ -146,7 +146,7 @@ class Ledger:
         plan, format, shard_size, total, packed_rows, examples = lease
         start = claim.index * shard_size
         count = min(shard_size, total - start)
-        return Assignment(decode_plan(plan), format, start, count, packed_rows, decode_examples(examples))
+        return Assignment(decode_plan(plan, format), format, start, count, packed_rows, decode_examples(examples))
 
     def renew(self, claim: Claim) -> bool:
         return bool(self._run("renew", **vars(claim), lease=1000 * limits.LEASE_SECONDS))

@@ -20,6 +20,7 @@ _JOB_BYTES = 4096
 _ERROR_BYTES = 400
 _SHARD_BYTES = 160
 _EXAMPLE_BYTES = 50
+_COUNTER_BYTES = 100
 _FIND_OVERSHOOT = 2000  # rows, for each band
 _ALLOCATOR_SLACK = 1.25
 _FORMAT_1_SOLUTION_BYTES = 260
@@ -57,7 +58,8 @@ def footprint(plan: Plan, format: int, deals: int, shard_size: int, input_bytes:
     extras = scale * sum(sizes[name] for name in plan.include)
     per_row = plan.objective.packing.size + extras + (0 if plan.kind == "range" else 12 + name)
     results = ceil(_ALLOCATOR_SLACK * rows * per_row) + shards * _SHARD_BYTES
-    examples = min(deals, MOST_EXAMPLES * (plan.rules.table.slots + 1)) * plan.objective.tells_cards_left
+    examples = min(deals, MOST_EXAMPLES * (plan.rules.table.slots + 1)) * plan.scanning_goal.tells_cards_left
     errors = min(deals, MOST_EXAMPLES) * _ERROR_BYTES * (plan.kind == "deals")
-    fixed = _JOB_BYTES + errors + ceil(_ALLOCATOR_SLACK * (input_bytes + examples * (_EXAMPLE_BYTES + name)))
+    counters = min(deals, plan.scanning_goal.most_tally_keys) * _COUNTER_BYTES
+    fixed = _JOB_BYTES + errors + counters + ceil(_ALLOCATOR_SLACK * (input_bytes + examples * (_EXAMPLE_BYTES + name)))
     return Footprint(fixed + results, 0) if plan.kind == "find" else Footprint(fixed, results)

@@ -13,6 +13,7 @@ from caddie.solver.formats.answers import describe, reply, to_json
 from caddie.solver.formats.games import read_json_game
 from caddie.solver.game.catalogue import DRAW_RULES, OPENINGS, RULE_SETS
 from caddie.solver.hints.hinting import Appraisal, appraise, hint_from
+from caddie.solver.questions.peeking import refuse_goal_without_peek
 
 from .. import replies
 from ..capacity import Answer
@@ -21,7 +22,7 @@ from ..errors import CLIENT_LEFT_STATUS, ProblemError
 from ..metrics import HINTS, QUESTIONS
 from ..openapi import route
 from ..replies import Json
-from ..requests import GameRequest, HintRequest, ReviewRequest, RuleFields, VerifyRequest, read_request
+from ..requests import GameRequest, HintRequest, ReviewRequest, RuleFields, SolveRequest, VerifyRequest, read_request
 from ..serving.bridge import CLIENT_LEFT
 
 _CACHE_SECONDS = 3600
@@ -63,20 +64,21 @@ def _in_line(ask: Callable[[], Answer], kind: str = "question") -> Answer:
     return context().capacity.answer(kind, g.caller.sharing_as, _stop_if_unwanted, ask)
 
 
-@route("GET", "/v1/solve", scope="solve", query=GameRequest, example={"deal": "2"}, reply=replies.SOLUTION)
+@route("GET", "/v1/solve", scope="solve", query=SolveRequest, example={"deal": "2"}, reply=replies.SOLUTION)
 @route(
     "POST",
     "/v1/solve",
     scope="solve",
-    body=GameRequest,
+    body=SolveRequest,
     example={"deal": "2"},
-    more_examples=_GAMES,
+    more_examples=_GAMES | {"Points": {"deal": "2", "rules": "tripeaks", "goal": "points", "scoring": "microsoft"}},
     reply=replies.SOLUTION,
 )
 def solve() -> Json:
     """The proven best result, and the moves that reach it."""
-    game = _read_game(read_request(GameRequest))
-    return reply(game, _in_line(lambda: solver.solve(game)))
+    asked = read_request(SolveRequest)
+    game = _read_game(asked)
+    return reply(game, _in_line(lambda: solver.solve(game, goal=asked.goal, scoring=asked.scoring)))
 
 
 @route(
@@ -111,8 +113,12 @@ def hint() -> Response:
     answer: solver.Hint | solver.Peek
     if asked.peek:
         g.caller.require("solve")
-    game = _read_game(asked)
-    answer = _in_line(lambda: solver.peek(game)) if asked.peek else _fair_hint(game, _allowed_effort(asked.effort))
+        game = _read_game(asked)
+        answer = _in_line(lambda: solver.peek(game, goal=asked.goal, scoring=asked.scoring))
+    else:
+        refuse_goal_without_peek(asked.goal, asked.scoring)
+        game = _read_game(asked)
+        answer = _fair_hint(game, _allowed_effort(asked.effort))
     HINTS.labels("peek" if asked.peek else "fair", str(answer.exact).lower()).inc()
     response = jsonify(reply(game, answer))
     return response if request.method == "POST" else _cacheable(response)
@@ -164,7 +170,7 @@ def verify() -> Json:
     """
     asked = read_request(VerifyRequest)
     game = _read_game(asked)
-    return reply(game, _in_line(lambda: solver.verify(game, asked.solution)))
+    return reply(game, _in_line(lambda: solver.verify(game, asked.solution, scoring=asked.scoring)))
 
 
 @route("POST", "/v1/review", scope="solve", body=ReviewRequest, example=_PLAYED, reply=replies.REVIEW)
@@ -173,7 +179,8 @@ def review() -> Json:
     asked = read_request(ReviewRequest)
     game = _read_game(asked)
     kind = "long" if asked.fair else "question"  # A fair review takes a hint for every move.
-    return reply(game, _in_line(lambda: solver.review(game, fair=bool(asked.fair)), kind))
+    options: Json = {"fair": bool(asked.fair), "goal": asked.goal, "scoring": asked.scoring}
+    return reply(game, _in_line(lambda: solver.review(game, **options), kind))
 
 
 @route("POST", "/v1/rate", scope="solve", body=GameRequest, example={"deal": "2"}, reply=replies.RATING)

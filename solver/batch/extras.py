@@ -2,12 +2,13 @@
 
 from collections.abc import Callable
 from dataclasses import asdict
+from functools import cache
 from typing import Any
 
 from ..deals import codes
 from ..engines.allowance import Allowance
 from ..engines.engine import engine_for
-from ..engines.goals import BEST_SCORE, Outcome
+from ..engines.goals import BEST_SCORE, Goal, Outcome
 from ..errors import DisagreementError
 from ..files.rows import ParsedRow
 from ..game.position import Position
@@ -15,6 +16,7 @@ from ..game.state import Game
 from ..hints.hinting import hint
 from ..questions.rating import rate_record
 from ..questions.solving import replayed_line
+from ..questions.verifying import Replay
 from .lines import pack_line
 from .options import EXTRAS
 from .plans import Plan
@@ -28,7 +30,10 @@ VIEWS: dict[str, Callable[[Position], Any]] = {"code": codes.encode, "position":
 def extra_columns(plan: Plan) -> list[str]:
     """Rules without their layout would name another game. Any row of a list may have one."""
     needs_layout = "rules" in plan.include and (plan.rules.layout or plan.kind == "deals")
-    return [column for name in plan.include for column in EXTRAS[name].columns] + ["layout"] * bool(needs_layout)
+    columns = [column for name in plan.include for column in EXTRAS[name].columns] + ["layout"] * bool(needs_layout)
+    if "replay" in plan.include and plan.shows_play:
+        columns += ["played_cards_left", "played_stock_left", *(["played_points"] if plan.scoring else [])]
+    return columns
 
 
 def plain_extras(plan: Plan, row: ParsedRow) -> Columns:
@@ -38,24 +43,39 @@ def plain_extras(plan: Plan, row: ParsedRow) -> Columns:
         extras |= {name: write(row.position()) or "" for name, write in VIEWS.items() if name in plan.include}
     if "rules" in plan.include:
         extras |= row.rules.to_json()
-    if row.replay:
-        extras |= asdict(row.replay)
-    return extras
+    return extras | (_replay_columns(row.replay) if row.replay else {})
+
+
+def _replay_columns(replay: Replay) -> Columns:
+    """A leaderboard may read `won` alone, so a solution with any illegal move has not won."""
+    return {
+        "legal": replay.legal,
+        "won": replay.won and replay.legal,
+        "first_illegal": replay.first_illegal and asdict(replay.first_illegal),
+        "played_cards_left": replay.cards_left,
+        "played_stock_left": replay.stock_left,
+        "played_points": replay.points,
+    }
 
 
 def searched_extras(
-    plan: Plan, row: ParsedRow, outcome: Outcome | None, allowance: Allowance, model_wins: int | None = None
+    plan: Plan, row: ParsedRow, goal: Goal, outcome: Outcome | None, allowance: Allowance, model_wins: int | None = None
 ) -> Columns:
     """These may be too hard where the outcome was not. A row with unknown cards has no outcome, and only a hint."""
     extras: Columns = {}
-    if outcome and {"solution", "rating"}.intersection(plan.include):
-        best = outcome if plan.objective == BEST_SCORE else _best_score(row, outcome, allowance)
-        if "solution" in plan.include:
-            line = replayed_line(row.position(), row.record, row.rules, BEST_SCORE, best, allowance)
-            extras["solution"] = pack_line(line, row.rules.table)
-        if "rating" in plan.include:
-            rating = rate_record(row.record, row.rules, best[0], allowance, model_wins)
-            extras |= {column: getattr(rating, column) for column in EXTRAS["rating"].columns}
+
+    @cache
+    def best_score() -> Outcome:
+        return outcome if outcome and goal == BEST_SCORE else _best_score(row, outcome or (), allowance)
+
+    if outcome and "solution" in plan.include:
+        aim = (goal, outcome) if goal.has_best_line else (BEST_SCORE, best_score())
+        extras["solution"] = pack_line(
+            replayed_line(row.position(), row.record, row.rules, *aim, allowance), row.rules.table
+        )
+    if outcome and "rating" in plan.include:
+        rating = rate_record(row.record, row.rules, best_score()[0], allowance, model_wins)
+        extras |= {column: getattr(rating, column) for column in EXTRAS["rating"].columns}
     if "hint" in plan.include:
         with allowance.in_force():
             extras |= _hint_columns(Game(row.position(), row.rules), plan.effort)

@@ -12,12 +12,14 @@ from numpy.typing import NDArray
 
 from ..engines import records
 from ..engines.engine import engine_for
+from ..engines.goals import Goal
 from ..errors import InputError, whole_number, wrong_type
 from ..files.rows import ParsedRow, RawRow, has_solution
 from ..game.position import Move, Position
 from ..game.rules import DEFAULT_RULES, Rules, as_rules
 from ..game.state import Game
 from ..machine import memory_share
+from ..questions.solving import result_fields
 from .local import PLAIN_DEALS_PER_SHARD, Run, run_plan, thread_count, thread_pool
 from .options import KEEP
 from .outcomes import Outcomes
@@ -30,21 +32,31 @@ from .tally import TOO_HARD, Summary
 @dataclass(frozen=True, slots=True)
 class Results:
     """An array for each part of the best result, in the order of the deals. One that is `too_hard` has no result:
-    it is not marked solvable, and has -1 for its cards and its stock."""
+    it is not marked solvable, and has -1 for its cards and its stock.
+
+    Under the goal `verdict` those two are 0, unless it is too hard. Only a points goal has `points`.
+    """
 
     solvable: NDArray[np.bool_]
     cards_left: NDArray[np.int8]
     stock_left: NDArray[np.int8]
+    points: NDArray[np.int32] | None = None
 
     @property
     def too_hard(self) -> NDArray[np.bool_]:
         return self.cards_left < 0
 
 
-def _results(scores: bytes) -> Results:
-    values = np.frombuffer(scores, np.int8)
-    cards, stock = (np.where(values == TOO_HARD, np.int8(-1), np.maximum(each, 0)) for each in (values, -values))
-    return Results(values <= 0, cards, stock)
+def _results(goal: Goal, outcomes: bytes) -> Results:
+    """Each different outcome is spelled out once."""
+    kinds, places = np.unique(np.frombuffer(outcomes, f"V{goal.packing.size}"), return_inverse=True)
+    cells = [
+        {"solvable": False, "cards_left": -1, "stock_left": -1} if each[0] == TOO_HARD else result_fields(goal, each)
+        for each in goal.unpack(kinds.tobytes())
+    ]
+    types = {"solvable": np.bool_, "cards_left": np.int8, "stock_left": np.int8, "points": np.int32}
+    names = (*goal.columns, *goal.later_columns)
+    return Results(*(np.array([each.get(name) or 0 for each in cells], types[name])[places] for name in names))
 
 
 def solve_range(
@@ -55,11 +67,13 @@ def solve_range(
     seed: str | None = None,
     threads: int | None = None,
     max_states: int | None = None,
+    goal: str | None = None,
+    scoring: object = None,
 ) -> Results:
     """The best results of `count` numbered deals, with no Python object made for any of them."""
-    source = {"first": _exact(first), "count": count}
-    plan = read_plan({"range": source, "seed": seed, "rules": as_rules(rules), "max_states": max_states})
-    return _results(b"".join(shard.outcomes for _, shard in run_plan(plan, threads=threads)))
+    source = {"range": {"first": _exact(first), "count": count}, "seed": seed, "rules": as_rules(rules)}
+    plan = read_plan(source | {"max_states": max_states, "goal": goal, "scoring": scoring})
+    return _results(plan.objective, b"".join(shard.outcomes for _, shard in run_plan(plan, threads=threads)))
 
 
 def solve_many(
@@ -83,7 +97,7 @@ def solve_many(
         scores = np.zeros(len(rows), np.int8)
 
         def solve_some(own_rules: Rules, places: list[int]) -> None:
-            outcomes = Outcomes(plan, len(places), memory_share(threads), checkpoint)
+            outcomes = Outcomes(plan, plan.objective, len(places), memory_share(threads), checkpoint)
             outcomes.solve(list(range(len(places))), b"".join([rows[place].record for place in places]), own_rules)
             scores[places] = outcomes.scores
 
@@ -91,7 +105,7 @@ def solve_many(
             size = ceil(PLAIN_DEALS_PER_SHARD / engine_for(own_rules).cost())
             parts = (places[start : start + size] for start in range(0, len(places), size))
             list(pool.map(solve_some, repeat(own_rules), parts))
-    return _results(scores.tobytes())
+    return _results(plan.objective, scores.tobytes())
 
 
 @dataclass(frozen=True, slots=True)
@@ -114,6 +128,7 @@ def run_batch(
     opening: str | None = None,
     layout: object = None,
     goal: str | None = None,
+    scoring: object = None,
     keep: str = "rows",
     verify: float | None = None,
     include: str | list[str] | tuple[str, ...] | None = None,
@@ -128,7 +143,14 @@ def run_batch(
         raise wrong_type("deals", deals, "a list of deals")
     source = {"range": _with_exact_first(range), "find": _with_exact_first(find), "seed": seed}
     game = {"rules": rules, "draw_rule": draw_rule, "opening": opening, "layout": layout}
-    work = {"goal": goal, "verify": verify, "include": include, "effort": effort, "max_states": max_states}
+    work = {
+        "goal": goal,
+        "scoring": scoring,
+        "verify": verify,
+        "include": include,
+        "effort": effort,
+        "max_states": max_states,
+    }
     plan, keeps_rows = read_plan(source | game | work), KEEP.read({"keep": keep}) == "rows"
     given = () if deals is None else deals
     rows = [RawRow(line, "json", json.dumps(_exact(deal), default=_as_json)) for line, deal in enumerate(given, 1)]

@@ -3,12 +3,12 @@
 from collections.abc import Iterable
 from functools import cache
 
+from ..engines.lines import Line
 from ..engines.records import STOCK_MOVE
 from ..formats.moves import write_moves
 from ..game.cards import CARDS
 from ..game.layouts import Layout
 from ..game.position import Move, MoveJson
-from ..questions.solving import Line
 
 # Jobs store these numbers, so cards may only be added at the end.
 _CARDS = tuple(CARDS)

@@ -1,15 +1,17 @@
 """The options of a batch. Each one's flag, schema, description and form field come from its entry here."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Callable, Collection, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from ..engines.allowance import QUESTION_STATES
-from ..engines.goals import GOALS
 from ..engines.view import EFFORTS
 from ..errors import InputError, listed, quote, whole_number
+from ..formats.scorings import as_scoring
 from ..game.rules import choose
+from ..game.scoring import Scoring, ScoringJson
+from ..questions.goals import GOAL_TITLES
 
 MAX_STATES = 200_000_000
 
@@ -33,7 +35,7 @@ EXTRAS = {
     "position": Extra(("position",), cost=1, stored_bytes=110, stored_format=1),
     "hint": Extra(("best_move", "win_chance", "hint_exact"), cost=0, stored_bytes=12, stored_format=2),
     "rules": Extra(("rules", "draw_rule", "opening"), cost=0, stored_bytes=3, stored_format=2),
-    "replay": Extra(("legal", "won", "first_illegal"), cost=4, stored_bytes=30, stored_format=2, only_for_lists=True),
+    "replay": Extra(("legal", "won", "first_illegal"), cost=4, stored_bytes=36, stored_format=2, only_for_lists=True),
 }
 
 
@@ -78,11 +80,22 @@ class Fraction:
 
 
 @dataclass(frozen=True)
+class Structured:
+    """A name or a JSON object, which may also come as text."""
+
+    reader: Callable[[object], Scoring]
+    json_type: type
+
+    def read(self, name: str, value: object) -> Scoring:
+        return self.reader(value)
+
+
+@dataclass(frozen=True)
 class Option:
     name: str
     label: str  # in the form
     description: str
-    values: OneOf | SomeOf | Count | Fraction
+    values: OneOf | SomeOf | Count | Fraction | Structured
     default: object = None
     needs: str | None = field(default=None, kw_only=True)  # the extra without which it means nothing
     applies_to_find: bool = field(default=True, kw_only=True)
@@ -102,16 +115,24 @@ KEEP = Option(
     "rows",
     applies_to_find=False,
 )
+SCORING = Option(
+    "scoring",
+    "Scoring",
+    'How points are counted: `microsoft`, or an object such as {"run": [100], "step": 200, "win": 500}.',
+    Structured(as_scoring, ScoringJson),
+    stored_format=3,
+)
 # Each of these is a field of a Plan.
 PLAN_OPTIONS = (
     Option(
         "goal",
         "Goal",
-        "What is asked of each deal: its best `score`, which is the default, or only its `verdict`, which is faster.",
-        OneOf({name: goal.title for name, goal in GOALS.items()}),
+        "What is asked of each deal: its best `score`, which is the default; only its `verdict`, which is faster; "
+        "or under a `scoring`, the most `points`, or the most `winning-points` among lines that clear the table.",
+        OneOf(GOAL_TITLES),
         "score",
-        applies_to_find=False,
     ),
+    SCORING,
     Option("verify", "Per cent to verify", "The fraction of deals to check by a second method.", Fraction(), 0.0),
     Option("include", "Include in each row", f"More columns for each row: {listed(EXTRAS)}.", SomeOf(EXTRAS), ()),
     Option(

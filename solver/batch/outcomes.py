@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from ..engines.allowance import Allowance, Checkpoint, Limit, LimitError
 from ..engines.engine import engine_for
-from ..engines.goals import Outcome
+from ..engines.goals import Goal, Outcome
 from ..engines.records import split
 from ..files.rows import ParsedRow
 from ..game.rules import Rules
@@ -22,19 +22,23 @@ from .tally import LEAST_NON_SCORE, TOO_HARD, UNSCORED
 class Outcomes:
     """A row's outcome, its extras and its second opinion all draw on one allowance. Running out costs only that row."""
 
-    def __init__(self, plan: Plan, count: int, memory: float, checkpoint: Checkpoint) -> None:
-        self._plan, self._goal, self._memory, self._checkpoint = plan, plan.objective, memory, checkpoint
-        self.packed = np.zeros((count, self._goal.packing.size), np.int8)
+    def __init__(self, plan: Plan, goal: Goal, count: int, memory: float, checkpoint: Checkpoint) -> None:
+        self._plan, self.goal, self._memory, self._checkpoint = plan, goal, memory, checkpoint
+        self.packed = np.zeros((count, self.goal.packing.size), np.int8)
         self.scores: NDArray[np.int8] = self.packed[:, 0]  # A row with no outcome has a mark here (tally.py).
         self.scores[:] = UNSCORED
         self.exceeded: dict[int, Limit] = {}  # by row
+        self.own_goals: dict[int, Goal] = {}  # by row, where moves have been made
         self._allowances: dict[int, Allowance] = {}
 
     def __getitem__(self, row: int) -> Outcome | None:
-        return self._goal.packing.unpack(self.packed[row].tobytes()) if self.scores[row] < LEAST_NON_SCORE else None
+        return self.goal.packing.unpack(self.packed[row].tobytes()) if self.scores[row] < LEAST_NON_SCORE else None
 
     def counts(self, rows: list[int]) -> Counter[Outcome]:
-        return Counter(self._goal.unpack(self.packed[rows].tobytes()))
+        return Counter(self.goal.unpack(self.packed[rows].tobytes()))
+
+    def goal_of(self, row: int) -> Goal:
+        return self.own_goals.get(row, self.goal)
 
     def allowance(self, row: int, rules: Rules) -> Allowance:
         if row not in self._allowances:
@@ -52,34 +56,34 @@ class Outcomes:
 
     def solve(self, rows: list[int], records: bytes, rules: Rules) -> None:
         engine = engine_for(rules)
-        if self._goal.solves_in_bulk(engine, len(rows)):
-            solved = self._goal.solve(engine, records, self._bulk_allowance())
+        if self.goal.solves_in_bulk(engine, len(rows)):
+            solved = self.goal.solve(engine, records, self._bulk_allowance())
             self.packed[rows] = np.frombuffer(solved, np.int8).reshape(len(rows), -1)
             return
         for row, record in zip(rows, split(records, rules), strict=True):
             with self.working_on(row, rules) as allowance:
-                self.packed[row] = np.frombuffer(self._goal.solve(engine, record, allowance), np.int8)
+                self.packed[row] = np.frombuffer(self.goal_of(row).solve(engine, record, allowance), np.int8)
 
     def verify(self, rows: Mapping[int, ParsedRow], rules: Rules) -> int:
         """How many of these were confirmed. A row for which that is too hard keeps its outcome."""
         solved = [(index, row, outcome) for index, row in rows.items() if (outcome := self[index])]
-        if self._goal.checks_in_bulk(engine_for(rules)):
-            self._confirm([(row, outcome) for _, row, outcome in solved], rules, self._bulk_allowance())
+        if self.goal.checks_in_bulk(engine_for(rules)):
+            self._confirm([(row, outcome) for _, row, outcome in solved], rules, self.goal, self._bulk_allowance())
             return len(solved)
         confirmed = 0
         for index, row, outcome in solved:
             self._checkpoint()
             with suppress(LimitError):
-                self._confirm([(row, outcome)], rules, self.allowance(index, rules))
+                self._confirm([(row, outcome)], rules, self.goal_of(index), self.allowance(index, rules))
                 confirmed += 1
         return confirmed
 
-    def _confirm(self, solved: list[tuple[ParsedRow, Outcome]], rules: Rules, allowance: Allowance) -> None:
+    def _confirm(self, solved: list[tuple[ParsedRow, Outcome]], rules: Rules, goal: Goal, allowance: Allowance) -> None:
         for row, outcome in solved:
             if outcome[0] <= 0:
-                replayed_line(row.position(), row.record, rules, self._goal, outcome, allowance)
-        unproved = [(row, outcome) for row, outcome in solved if not self._goal.is_proved_by_line(outcome, rules)]
-        confirm([row.record for row, _ in unproved], [outcome for _, outcome in unproved], rules, self._goal, allowance)
+                replayed_line(row.position(), row.record, rules, goal, outcome, allowance)
+        unproved = [(row, outcome) for row, outcome in solved if not goal.is_proved_by_line(outcome, rules)]
+        confirm([row.record for row, _ in unproved], [outcome for _, outcome in unproved], rules, goal, allowance)
 
     def _bulk_allowance(self) -> Allowance:
         return Allowance.unlimited(self._memory, self._checkpoint)

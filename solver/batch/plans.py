@@ -9,12 +9,14 @@ from ..deals.numbers import DealNumber, read_deal_number, refuse_rounded_json_nu
 from ..deals.seeds import SeededDeal, read_seeded_deal, seed_key
 from ..engines.allowance import QUESTION_STATES, Allowance, Checkpoint
 from ..engines.engine import LAYOUT_COST, engine_for
-from ..engines.goals import BEST_SCORE, GOALS, Goal
-from ..errors import InputError, blaming, quote
+from ..engines.goals import BEST_SCORE, VERDICT, Goal
+from ..errors import InputError, blaming, listed, quote
 from ..formats.position_json import check_keys
 from ..game.catalogue import CUSTOM_GAME
 from ..game.layouts import GOLF
 from ..game.rules import DEFAULT_RULES, RULE_FIELDS, Rules, RulesJson, override_rules
+from ..game.scoring import Scoring, check_scoring
+from ..questions.goals import SCORED_GOALS, goal_named
 from ..questions.rating import BANDS
 from .examples import Examples, bad_row
 from .options import EXTRAS, PLAN_OPTIONS, Count, SomeOf
@@ -42,6 +44,7 @@ class Plan:
     kind: Kind
     rules: Rules
     goal: str
+    scoring: Scoring | None
     verify: float
     include: tuple[str, ...]
     effort: str
@@ -50,10 +53,20 @@ class Plan:
     count: int = 0  # deals to solve; for "find", the most to scan
     wanted: int = 0  # for "find", like `bands`
     bands: tuple[str, ...] = ()  # none stands for any
+    shows_play: bool = True  # Replayed rows that were stored before format 3 lack the columns for what was played.
 
     @property
     def objective(self) -> Goal:
-        return GOALS[self.goal]
+        return goal_named(self.goal, self.scoring)
+
+    @property
+    def scanning_goal(self) -> Goal:
+        """What is asked of every deal, and summed up. A find asks its `objective` only of the deals that it wants."""
+        return BEST_SCORE if self.kind == "find" else self.objective
+
+    @property
+    def uses_scoring(self) -> bool:
+        return self.goal in SCORED_GOALS or "replay" in self.include
 
     @property
     def key(self) -> bytes | None:
@@ -67,7 +80,7 @@ class Plan:
     def cost_with(self, games: Collection[str]) -> float:
         """Roughly, the time that a deal takes, against that of a plain score of Golf. A list's rows may name dearer
         games than the plan does."""
-        own = (BEST_SCORE if self.include and not self.objective.tells_cards_left else self.objective).cost
+        own = (BEST_SCORE if self.include and not self.objective.has_best_line else self.objective).cost
         named = [LAYOUT_COST if game == CUSTOM_GAME else own(engine_for(Rules(game))) for game in games]
         extras = _VERIFY_COST * self.verify + sum(EXTRAS[name].cost for name in self.include)
         hint = _HINT_COSTS[self.effort] * ("hint" in self.include)
@@ -78,22 +91,21 @@ class Plan:
         return self.max_states or QUESTION_STATES
 
     def allowance_for(self, rules: Rules, memory: float, checkpoint: Checkpoint) -> Allowance:
-        """One row's. A named game is always small enough to finish, so only the `memory` that there is limits it."""
-        if rules.layout:
-            return Allowance.for_states(self.states, memory, checkpoint)
-        return Allowance.unlimited(memory, checkpoint)
+        """One row's. Where the search is sure to finish, only the `memory` that there is limits it."""
+        if self.objective.always_finishes(rules):
+            return Allowance.unlimited(memory, checkpoint)
+        return Allowance.for_states(self.states, memory, checkpoint)
 
     @property
     def may_be_too_hard(self) -> bool:
-        return bool(self.rules.layout) and not engine_for(self.rules).is_always_quick
+        goal = self.objective
+        return not goal.always_finishes(self.rules) and not goal.is_always_quick(engine_for(self.rules))
 
     @property
     def options(self) -> dict[str, Any]:
         """Those that apply, as JSON has them."""
         values = {each.name: getattr(self, each.name) for each in PLAN_OPTIONS if each.needs in (None, *self.include)}
-        return {
-            name: list(each) if isinstance(each, tuple) else each for name, each in values.items() if each is not None
-        }
+        return {name: _as_json(value) for name, value in values.items() if value is not None}
 
     def with_extras(self, *names: str) -> "Plan":
         return replace(self, include=SomeOf(EXTRAS).read("include", [*self.include, *names]))
@@ -107,8 +119,8 @@ class Plan:
         return deal_names(cast(FirstDeal, self.first) + index, 1, self.rules)[0]
 
     def summarise(self, tally: Mapping[str, int], examples: Examples | None) -> Summary:
-        summary = summarise(tally, self.objective, counts_too_hard=self.rules.table != GOLF)
-        if examples is not None and self.objective.tells_cards_left:
+        summary = summarise(tally, self.scanning_goal, counts_too_hard=self.rules.table != GOLF)
+        if examples is not None and self.scanning_goal.tells_cards_left:
             summary["examples"] = {
                 str(cards): [name or self.name_of(index) for index, name, _ in examples[cards]]
                 for cards in sorted(examples.keys() - {INVALID})
@@ -134,6 +146,10 @@ class Plan:
         return cast(PlanJson, request)
 
 
+def _as_json(value: Any) -> Any:
+    return list(value) if isinstance(value, tuple) else value.to_json() if isinstance(value, Scoring) else value
+
+
 def read_plan(request: Mapping[str, Any], key: bytes | None = None) -> Plan:
     """Without `range` or `find`, the plan is for deals that come separately, as rows. `key` stands in for a seed."""
     request = {name: value for name, value in request.items() if value is not None}
@@ -148,6 +164,8 @@ def read_plan(request: Mapping[str, Any], key: bytes | None = None) -> Plan:
         return plan
     if any(EXTRAS[name].only_for_lists for name in plan.include):
         raise InputError("invalid_option", "Only the rows of a list have a solution to replay.", "include")
+    if plan.scoring and not plan.uses_scoring:
+        raise InputError("invalid_option", f"A scoring counts only under the goal {listed(SCORED_GOALS)}.", "goal")
     return _with_range(plan, request["range"], key) if "range" in request else _with_find(plan, request["find"], key)
 
 
@@ -158,6 +176,9 @@ def _read_options(request: Mapping[str, Any]) -> Plan:
         if option.name in request and option.needs not in (None, *plan.include):
             detail = f"It is the {option.name} of each row's {option.needs}, so include {option.needs} too."
             raise InputError("invalid_option", detail, option.name)
+    if plan.scoring:
+        check_scoring(plan.scoring, rules.table)
+    goal_named(plan.goal, plan.scoring)  # It raises if the goal lacks its scoring.
     return plan
 
 
@@ -190,8 +211,8 @@ def _with_range(plan: Plan, value: Any, key: bytes | None) -> Plan:
 
 
 def _with_find(plan: Plan, value: Any, key: bytes | None) -> Plan:
-    if plan.objective != BEST_SCORE:
-        raise InputError("invalid_option", "Found deals always come with their best score.", "goal")
+    if plan.objective == VERDICT:
+        raise InputError("invalid_option", "Found deals can all be won, so they come with their best result.", "goal")
     first = _read_source(value, "find", ("count", "difficulty", "first", "scan_limit"), required=("count",), key=key)
     wanted = Count(MAX_FINDS).read("find.count", value["count"])
     limit = value.get("scan_limit")

@@ -25,7 +25,7 @@ def column_names(plan: Plan) -> list[str]:
     listed = ["index", "id", "error"] if plan.kind == "deals" else []
     if plan.kind == "range" and plan.may_be_too_hard:
         listed = ["error"]
-    return ["deal", *plan.objective.columns, *listed, *extra_columns(plan)]
+    return ["deal", *plan.objective.columns, *listed, *extra_columns(plan), *plan.objective.later_columns]
 
 
 def header(plan: Plan, format: str) -> bytes:
@@ -84,7 +84,7 @@ def _columns(plan: Plan, shard: Shard, start: int, *, as_text: bool) -> dict[str
         "solution": _each(line_as_text if as_text else line_as_json, shard.columns.get("solution", ())),
     }
     cells = {outcome: _cells(goal, outcome, as_text) for outcome in set(outcomes)}
-    for place, name in enumerate(goal.columns):
+    for place, name in enumerate((*goal.columns, *goal.later_columns)):
         columns[name] = [cells[outcome][place] for outcome in outcomes]
     errors = columns.setdefault("error", repeat(None, shard.rows))
     if any(outcome[0] == TOO_HARD for outcome in cells):
@@ -104,7 +104,7 @@ def _each(write: Any, values: Iterable[Any]) -> Iterator[Any]:
 
 def _cells(goal: Goal, outcome: Outcome, as_text: bool) -> list[object]:
     if outcome[0] in NON_SCORES:
-        return [None] * len(goal.columns)
+        return [None] * len((*goal.columns, *goal.later_columns))
     return [json.dumps(cell) if as_text and isinstance(cell, bool) else cell for cell in goal.cells(outcome)]
 
 

@@ -11,10 +11,12 @@ import numpy as np
 from ..deals.decks import numbered_decks
 from ..engines import records
 from ..engines.allowance import Checkpoint, Limit, carry_on
+from ..engines.engine import engine_for
 from ..files.rows import ParsedRow, RawRow, parse_row
 from ..game.catalogue import CUSTOM_GAME
 from ..game.rules import Rules
 from ..questions.rating import BANDS, band, model_wins
+from ..questions.verifying import Replay
 from .examples import Examples, first_at_each_score, first_errors, merged
 from .extras import Columns, extra_columns, plain_extras, searched_extras
 from .outcomes import Outcomes
@@ -22,6 +24,7 @@ from .plans import FirstDeal, Plan
 from .tally import INVALID, NON_SCORES, NOTICE, TOO_HARD, UNSCORED, Tally
 
 _PLAIN_DEALS_PER_STEP = 2000
+_UNUSED_SCORING = "the scoring was not used, since no row has a solution and the goal is not points"
 
 
 @dataclass
@@ -54,7 +57,7 @@ def solve_shard(
     for offset in range(0, count, step):
         checkpoint()
         if plan.first is None:
-            parsed = [parse_row(row, plan.rules, plan.include) for row in rows[offset : offset + step]]
+            parsed = [parse_row(row, plan.rules, plan.include, plan.scoring) for row in rows[offset : offset + step]]
             work.solve_rows(start + offset, parsed)
         else:
             work.solve_numbers(start + offset, plan.first + (start + offset), min(step, count - offset))
@@ -85,7 +88,7 @@ class _Work:
         plan, indices = self._plan, list(range(count))
         decks = numbered_decks(first, count, plan.rules)
         packed = records.deck_records(decks, plan.rules)
-        outcomes = Outcomes(plan, count, self._memory, self._checkpoint)
+        outcomes = Outcomes(plan, plan.scanning_goal, count, self._memory, self._checkpoint)
         outcomes.solve(indices, packed, plan.rules)
 
         def row_at(index: int) -> ParsedRow:
@@ -105,8 +108,9 @@ class _Work:
 
     def solve_rows(self, start: int, rows: list[ParsedRow]) -> None:
         shard, groups, sample = self.shard, by_rules(rows), set(self._sample(start, len(rows)))
-        outcomes = Outcomes(self._plan, len(rows), self._memory, self._checkpoint)
+        outcomes = Outcomes(self._plan, self._plan.objective, len(rows), self._memory, self._checkpoint)
         outcomes.scores[:] = [INVALID if row.error else UNSCORED for row in rows]
+        outcomes.own_goals = {index: outcomes.goal.after(row.game) for index, row in enumerate(rows) if row.game}
         for rules, indices in groups.items():
             outcomes.solve(indices, b"".join([rows[index].record for index in indices]), rules)
         for index, row in enumerate(rows if self._plan.include else ()):
@@ -116,8 +120,12 @@ class _Work:
             self._verify({index: rows[index] for index in sample.intersection(indices)}, rules, outcomes)
             self._count(indices, rules, outcomes)
         shard.tally.update(NON_SCORES[int(outcomes.scores[index])] for index, row in enumerate(rows) if not row.record)
-        for replay in filter(None, (row.replay for row in rows)):
-            shard.tally["replay:" + ("illegal" if not replay.legal else "won" if replay.won else "not_won")] += 1
+        if "replay" in self._plan.include:
+            shard.tally.update(f"replay:{_replay_end(row.replay)}" for row in rows if not row.error)
+        if self._plan.scoring and not self._plan.uses_scoring:
+            shard.tally[
+                NOTICE + "the scoring was not used, since no row has a solution and the goal is not points"
+            ] += len(rows)
         shard.tally.update(NOTICE + cause for row in rows for cause in row.notices)
         shard.columns["deal"] += [row.deal for row in rows]
         shard.columns["id"] += [row.id for row in rows]
@@ -135,7 +143,7 @@ class _Work:
         extras = {} if row.error else plain_extras(self._plan, row)
         if outcomes.scores[index] not in (INVALID, TOO_HARD):
             with outcomes.working_on(index, row.rules) as allowance:
-                extras |= searched_extras(self._plan, row, outcomes[index], allowance)
+                extras |= searched_extras(self._plan, row, outcomes.goal_of(index), outcomes[index], allowance)
         self._append(extras)
 
     def _add_if_wanted(self, start: int, index: int, row: ParsedRow, outcomes: Outcomes) -> None:
@@ -143,9 +151,12 @@ class _Work:
         with outcomes.working_on(index, row.rules) as allowance:
             wins = model_wins(row.record, row.rules, allowance, bands)
             if band(wins, row.rules) in bands:
-                self._append(searched_extras(plan, row, outcomes[index], allowance, wins) | plain_extras(plan, row))
+                goal, outcome = plan.objective, outcomes[index]
+                if goal != outcomes.goal or outcome is None:
+                    outcome = goal.outcome(engine_for(row.rules), row.record, allowance)
+                self._append(searched_extras(plan, row, goal, outcome, allowance, wins) | plain_extras(plan, row))
                 shard.columns["deal"].append(plan.name_of(start + index))
-                shard.outcomes += outcomes.packed[index].tobytes()
+                shard.outcomes += goal.packing.pack(*outcome)
                 shard.rows += 1
 
     def _append(self, extras: Columns) -> None:
@@ -164,14 +175,20 @@ class _Work:
     def _count(self, indices: list[int], rules: Rules, outcomes: Outcomes) -> None:
         for outcome, count in outcomes.counts(indices).items():
             is_too_hard = outcome[0] == TOO_HARD
-            for key in ["too_hard"] if is_too_hard else self._plan.objective.tally_keys(outcome):
+            for key in ["too_hard"] if is_too_hard else outcomes.goal.tally_keys(outcome):
                 self.shard.tally[key] += count
             verdict = "too_hard" if is_too_hard else "solvable" if outcome[0] <= 0 else "unsolvable"
             self.shard.verdicts[game_label(rules), rules.draw_rule, verdict] += count
 
     def _note_examples(self, start: int, outcomes: Outcomes, names: Sequence[str] = ()) -> None:
-        if self._plan.objective.tells_cards_left:
+        if outcomes.goal.tells_cards_left:
             self.shard.examples = merged(self.shard.examples, first_at_each_score(start, outcomes.scores, names))
+
+
+def _replay_end(replay: Replay | None) -> str:
+    if replay is None:
+        return "blank"
+    return "illegal" if not replay.legal else "won" if replay.won else "not_won"
 
 
 def _part(whole: bytes, index: int, parts: int) -> bytes:

@@ -5,7 +5,8 @@ from collections.abc import Mapping
 from math import sqrt
 from typing import Literal, NotRequired, TypedDict, cast
 
-from ..engines.goals import Goal, score_counts
+from ..engines.goals import Goal
+from ..engines.spreads import Spread, counts_in
 
 # Tallies simply add up. They count "verified", "replay:END", each kind of row with no outcome, and the goal's own keys.
 Tally = Counter[str]
@@ -28,8 +29,9 @@ class BadRow(TypedDict):
 
 
 class Summary(TypedDict):
-    """Of the deals done so far. The last four fields come with the goal `score`, and `too_hard` with any layout but
-    Golf's. Rates and histograms leave out the deals that are invalid, too hard or unscored."""
+    """Of the deals done so far. The mean, the histograms and the examples come with the goal `score`, `points` with a
+    points goal, and `too_hard` with any layout but Golf's. Rates and histograms leave out the deals that are invalid,
+    too hard or unscored."""
 
     describes: NotRequired[Literal["scanned"]]
     deals: int
@@ -45,6 +47,7 @@ class Summary(TypedDict):
     mean_cards_left: NotRequired[float | None]
     cards_left_histogram: NotRequired[dict[str, int]]
     stock_left_histogram: NotRequired[dict[str, int]]
+    points: NotRequired[Spread | None]
     examples: NotRequired[dict[str, list[str]]]
 
 
@@ -61,7 +64,7 @@ def wilson_interval(wins: int, games: int) -> tuple[float, float]:
 
 
 def summarise(tally: Mapping[str, int], goal: Goal, *, counts_too_hard: bool = False) -> Summary:
-    counts = score_counts(tally)
+    counts = counts_in(tally, "score")
     valid = sum(counts.values())
     wins = sum(count for score, count in counts.items() if score <= 0)
     summary: Summary = {
@@ -76,6 +79,9 @@ def summarise(tally: Mapping[str, int], goal: Goal, *, counts_too_hard: bool = F
         summary["too_hard"] = tally.get("too_hard", 0)
     if tally.get("unscored"):
         summary["unscored"] = tally["unscored"]
-    if any((replays := {end: tally.get(f"replay:{end}", 0) for end in ("won", "not_won", "illegal")}).values()):
+    replays = {end: tally.get(f"replay:{end}", 0) for end in ("won", "not_won", "illegal")}
+    if tally.get("replay:blank"):
+        replays["blank"] = tally["replay:blank"]
+    if any(replays.values()):
         summary["replays"] = replays
     return cast(Summary, summary | goal.totals(tally))

@@ -11,10 +11,12 @@ from struct import Struct
 from typing import Any, ClassVar
 
 from ..game.rules import Rules
-from ..game.state import GameState
+from ..game.state import Game
 from .allowance import Allowance
 from .engine import Engine
+from .lines import Line
 from .records import unpack_scores
+from .spreads import counts_in
 
 Outcome = tuple[int, ...]
 
@@ -24,10 +26,14 @@ def unpack_score(score: int) -> tuple[bool, int, int]:
     return score <= 0, max(score, 0), max(-score, 0)
 
 
-def score_counts(tally: Mapping[str, int]) -> dict[int, int]:
-    """How many deals have each score, from the best to the worst."""
-    counts = {int(key.removeprefix("score:")): n for key, n in tally.items() if key.startswith("score:")}
-    return dict(sorted(counts.items()))
+def score_histograms(counts: Mapping[int, int]) -> dict[str, dict[str, int]]:
+    """From how many have each score, by rising score."""
+    lost = {score: count for score, count in counts.items() if score > 0}
+    by_cards = {0: sum(counts.values()) - sum(lost.values())} | lost
+    return {
+        "cards_left_histogram": {str(cards): count for cards, count in by_cards.items() if count},
+        "stock_left_histogram": {str(-score): counts[score] for score in reversed(list(counts)) if score <= 0},
+    }
 
 
 @dataclass(frozen=True)
@@ -36,6 +42,9 @@ class Goal(ABC):
     title: ClassVar[str]
     packing: ClassVar[Struct] = Struct("b")  # Jobs store outcomes so, which means that it can never change.
     columns: ClassVar[tuple[str, ...]] = ("solvable", "cards_left", "stock_left")
+    later_columns: ClassVar[tuple[str, ...]] = ()  # A row has these last, so that older columns keep their places.
+    most_tally_keys: ClassVar[int] = 0  # beyond one for each score
+    has_best_line: ClassVar[bool] = True
     stored_format: ClassVar[int] = 1  # the first format of jobs that has this goal
     tells_cards_left: ClassVar[bool] = False  # Whether an outcome starts with the best score, and not a bare verdict.
 
@@ -51,8 +60,7 @@ class Goal(ABC):
     def line(self, engine: Engine, record: bytes, outcome: Outcome, allowance: Allowance) -> bytes: ...
 
     @abstractmethod
-    def is_reached(self, outcome: Outcome, end: GameState) -> bool:
-        """Whether a line that was replayed by the rules, and ended so, has that outcome."""
+    def is_reached(self, outcome: Outcome, line: Line) -> bool: ...
 
     @abstractmethod
     def is_proved_by_line(self, outcome: Outcome, rules: Rules) -> bool:
@@ -60,11 +68,26 @@ class Goal(ABC):
 
     @abstractmethod
     def cells(self, outcome: Outcome) -> tuple[object, ...]:
-        """A value for each of `columns`."""
+        """A value for each of `columns` and `later_columns`."""
+
+    def after(self, game: Game) -> "Goal":
+        """This goal for the game's current position, where the moves that led there matter."""
+        return self
+
+    def preference(self, outcome: Outcome) -> tuple[int, ...]:
+        """The better of two outcomes has the lesser."""
+        return outcome
 
     def cost(self, engine: Engine) -> float:
         """Roughly, the time of a deal, against a best score of Golf."""
         return engine.cost()
+
+    def always_finishes(self, rules: Rules) -> bool:
+        """Whether every deal is small enough for a batch to set no limit on it."""
+        return not rules.layout
+
+    def is_always_quick(self, engine: Engine) -> bool:
+        return engine.is_always_quick
 
     def solves_in_bulk(self, engine: Engine, count: int) -> bool:
         return engine.solves_in_bulk(count)
@@ -86,6 +109,10 @@ class Goal(ABC):
     def outcome(self, engine: Engine, record: bytes, allowance: Allowance) -> Outcome:
         return self.packing.unpack(self.solve(engine, record, allowance))
 
+    def outcome_and_line(self, engine: Engine, record: bytes, allowance: Allowance) -> tuple[Outcome, bytes]:
+        outcome = self.outcome(engine, record, allowance)
+        return outcome, self.line(engine, record, outcome, allowance)
+
 
 class BestScore(Goal):
     name, title = "score", "Best score"
@@ -100,8 +127,8 @@ class BestScore(Goal):
     def line(self, engine: Engine, record: bytes, outcome: Outcome, allowance: Allowance) -> bytes:
         return engine.line(record, outcome[0], allowance)
 
-    def is_reached(self, outcome: Outcome, end: GameState) -> bool:
-        return outcome[0] == (end.cards_left or -len(end.stock))
+    def is_reached(self, outcome: Outcome, line: Line) -> bool:
+        return outcome[0] == (line.end.cards_left or -len(line.end.stock))
 
     def is_proved_by_line(self, outcome: Outcome, rules: Rules) -> bool:
         return outcome[0] <= 0 and not rules.table.longest_stock
@@ -110,18 +137,14 @@ class BestScore(Goal):
         return unpack_score(outcome[0])
 
     def totals(self, tally: Mapping[str, int]) -> dict[str, Any]:
-        counts = score_counts(tally)
-        deals, lost = sum(counts.values()), {score: count for score, count in counts.items() if score > 0}
-        by_cards = {0: deals - sum(lost.values())} | lost
-        return {
-            "mean_cards_left": sum(cards * count for cards, count in lost.items()) / deals if deals else None,
-            "cards_left_histogram": {str(cards): count for cards, count in by_cards.items() if count},
-            "stock_left_histogram": {str(-score): counts[score] for score in reversed(counts) if score <= 0},
-        }
+        counts = counts_in(tally, "score")
+        deals, cards = sum(counts.values()), sum(max(score, 0) * count for score, count in counts.items())
+        return {"mean_cards_left": cards / deals if deals else None, **score_histograms(counts)}
 
 
 class Verdict(Goal):
     name, title = "verdict", "Verdict only"
+    has_best_line = False
 
     def solve(self, engine: Engine, records: bytes, allowance: Allowance) -> bytes:
         return engine.verdicts(records, allowance)
@@ -133,8 +156,8 @@ class Verdict(Goal):
         """Any win. A lost deal has no line."""
         return engine.line(record, None, allowance)
 
-    def is_reached(self, outcome: Outcome, end: GameState) -> bool:
-        return not end.cards_left
+    def is_reached(self, outcome: Outcome, line: Line) -> bool:
+        return not line.end.cards_left
 
     def is_proved_by_line(self, outcome: Outcome, rules: Rules) -> bool:
         return outcome[0] <= 0
@@ -147,4 +170,3 @@ class Verdict(Goal):
 
 
 BEST_SCORE, VERDICT = BestScore(), Verdict()
-GOALS = {goal.name: goal for goal in (BEST_SCORE, VERDICT)}

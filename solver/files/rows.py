@@ -21,6 +21,8 @@ from ..game.catalogue import CUSTOM_GAME, OPEN_GAMES, RULE_NAMES
 from ..game.layouts import GOLF
 from ..game.position import Position
 from ..game.rules import DEFAULT_RULES, Rules, as_choice, override_rules
+from ..game.scoring import Scoring, check_scoring
+from ..game.state import Game
 from ..questions.verifying import Replay, replay
 from .whole_deals import deck_of_board, deck_of_position
 
@@ -51,6 +53,7 @@ class ParsedRow(NamedTuple):
     error: str | None = None
     replay: Replay | None = None  # of its own solution
     notices: tuple[str, ...] = ()  # the causes alone, as a job counts them
+    game: Game | None = None  # if moves led to its position
 
     def position(self) -> Position:
         return self.source if isinstance(self.source, Position) else lay_out(self.source, self.rules)
@@ -82,8 +85,18 @@ def named_game(row: RawRow) -> str | None:
     return CUSTOM_GAME if fields.get("layout") or name in OPEN_GAMES else RULE_NAMES.get(name)
 
 
-def parse_row(row: RawRow, rules: Rules, include: Collection[str] = ()) -> ParsedRow:
+def parse_row(row: RawRow, rules: Rules, include: Collection[str] = (), scoring: Scoring | None = None) -> ParsedRow:
     """Never raises for a bad row: the result carries its error."""
+    parsed = _parse(row, rules, include, scoring)
+    try:
+        if scoring and not parsed.error:
+            check_scoring(scoring, parsed.rules.table)  # The row may name a layout of its own.
+    except InputError as error:
+        return _bad_row(row, rules, parsed.id, error)
+    return parsed
+
+
+def _parse(row: RawRow, rules: Rules, include: Collection[str], scoring: Scoring | None) -> ParsedRow:
     row_id: str | int | None = row.id
     try:
         rules = override_rules(rules, **row.rules) if row.rules else rules
@@ -93,18 +106,22 @@ def parse_row(row: RawRow, rules: Rules, include: Collection[str] = ()) -> Parse
             return _named(row.content, rules, row_id, from_spreadsheet=True)
         if row.kind in ("cells", "name"):
             cells = row.content if row.kind == "cells" else {"board": row.content}
-            return _from_fields(_cell_fields(cells), rules, row_id, include)
+            return _from_fields(_cell_fields(cells), rules, row_id, include, scoring)
         if row.kind == "board":
-            return _from_fields({"board": row.content}, rules, row_id, include, row.line)
+            return _from_fields({"board": row.content}, rules, row_id, include, scoring, row.line)
         fields = game_fields(json_text.loads(row.content))
         row_id = _read_id(fields.pop("id", None))
         check_keys(fields, ("id", *FILE_FIELDS, "solution"))
-        return _from_fields(fields, rules, row_id, include)
+        return _from_fields(fields, rules, row_id, include, scoring)
     except InputError as error:
-        has_line = row.kind == "board" and re.match(r"Line \d", error.detail)
-        cause = error.detail if row.kind == "board" else str(error)
-        located = f"l{cause[1:]}" if has_line else f"line {row.line}: {cause}"
-        return ParsedRow(rules, id=row_id, error=f"sheet {quote(row.sheet)}, {located}" if row.sheet else located)
+        return _bad_row(row, rules, row_id, error)
+
+
+def _bad_row(row: RawRow, rules: Rules, row_id: str | int | None, error: InputError) -> ParsedRow:
+    has_line = row.kind == "board" and re.match(r"Line \d", error.detail)
+    cause = error.detail if row.kind == "board" else str(error)
+    located = f"l{cause[1:]}" if has_line else f"line {row.line}: {cause}"
+    return ParsedRow(rules, id=row_id, error=f"sheet {quote(row.sheet)}, {located}" if row.sheet else located)
 
 
 def _read_id(value: object) -> str | int | None:
@@ -121,7 +138,12 @@ def _named(name: object, rules: Rules, row_id: str | int | None, *, from_spreads
 
 
 def _from_fields(
-    fields: dict[str, Any], rules: Rules, row_id: str | int | None, include: Collection[str], line: int = 1
+    fields: dict[str, Any],
+    rules: Rules,
+    row_id: str | int | None,
+    include: Collection[str],
+    scoring: Scoring | None,
+    line: int = 1,
 ) -> ParsedRow:
     solution = fields.pop("solution", None)
     replays, is_named = "replay" in include and solution not in (None, ""), not is_deck(fields.get("deal"))
@@ -143,8 +165,9 @@ def _from_fields(
         if "hint" not in include and not replays:
             raise
         record = b""
-    replayed = replay(game, solution, notices) if replays else None
-    return ParsedRow(game.rules, record, game.position, deal, row_id, None, replayed, tuple(notices.counts))
+    replayed = replay(game, solution, notices, scoring) if replays else None
+    played = game if game.moves else None
+    return ParsedRow(game.rules, record, game.position, deal, row_id, None, replayed, tuple(notices.counts), played)
 
 
 def _cell_fields(cells: dict[str, str]) -> dict[str, Any]:

@@ -19,7 +19,8 @@ class Description:
 
 
 def to_json(value: object) -> Any:
-    """A field that is marked "flatten" gives its members to its owner, and an "internal" one is left out."""
+    """A field that is marked "flatten" gives its members to its owner, and an "internal" one is left out, as is an
+    "optional" one that is None."""
     if isinstance(value, Move | Position):
         return value.to_json()
     if isinstance(value, tuple | list):
@@ -31,7 +32,7 @@ def to_json(value: object) -> Any:
         member = getattr(value, field.name)
         if field.metadata.get("flatten"):
             members |= to_json(member) or {}
-        elif not field.metadata.get("internal"):
+        elif not field.metadata.get("internal") and not (member is None and field.metadata.get("optional")):
             members[field.name] = to_json(member)
     return members
 

@@ -97,9 +97,7 @@ def check_scoring(scoring: Scoring, layout: Layout) -> None:
         "stock_card": abs(scoring.stock_card) * layout.longest_stock,
     }
     if (total := sum(most.values())) > MOST_POINTS:
-        detail = (
-            f"It could overflow: a game might win or lose up to {total:,} points, and the limit is {MOST_POINTS:,}."
-        )
+        detail = f"It could overflow: a game might win or lose {total:,} points, and the limit is {MOST_POINTS:,}."
         raise InputError("invalid_scoring", detail, f"scoring.{max(most, key=most.__getitem__)}")
 
 

@@ -1,16 +1,17 @@
 """Hints that read the stock: the proven best result after each move."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from ..engines.allowance import Allowance
 from ..engines.engine import engine_for
-from ..engines.goals import unpack_score
 from ..engines.records import to_record
 from ..engines.view import View
+from ..errors import InputError
 from ..game.position import Move
 from ..game.state import Game, GameState, GameStatus, require_game
 from ..hints.reasons import explain_moves
-from .solving import best_scores
+from .goals import read_goal
+from .solving import ONLY_IF_SET, best_outcome, result_fields
 
 
 @dataclass(frozen=True, slots=True)
@@ -20,6 +21,8 @@ class PeekOption:
     cards_left: int
     stock_left: int
     reason: str
+    points: int | None = field(default=None, metadata=ONLY_IF_SET)
+    points_lost: int | None = field(default=None, metadata=ONLY_IF_SET)
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,18 +31,35 @@ class Peek:
     best: Move | None
     options: tuple[PeekOption, ...]
     exact: bool = True
+    points: int | None = field(default=None, metadata=ONLY_IF_SET)
 
 
-def peek(game: Game) -> Peek:
-    """Every legal move, best first. Among equals a play comes before a draw, then the lowest column."""
+def refuse_goal_without_peek(goal: object, scoring: object) -> None:
+    if goal is not None or scoring is not None:
+        detail = "A fair hint gives chances of a win. For points, ask for a peek, which reads the hidden cards."
+        raise InputError("invalid_option", detail, "scoring" if goal is None else "goal")
+
+
+def peek(game: Game, *, goal: str | None = None, scoring: object = None) -> Peek:
+    """Every legal move, best first. Among equals a play comes before a draw, then the lowest column.
+
+    Under a points goal, stopping may earn more than any move. There is then no `best`.
+    """
     require_game(game)
     position, rules, allowance = game.position, game.rules, Allowance.for_question()
+    objective = read_goal(game, goal, scoring).after(game)
     to_record(position, rules)  # This refuses a face-down stock before a draw is tried on it.
     moves = game.legal_moves()
-    scores = best_scores((Game(position, rules, (move,)).position for move in moves), rules, allowance)
+    outcomes = [best_outcome(Game(position, rules, (move,)), objective, allowance) for move in moves]
     runs = engine_for(rules).longest_runs(View.of(position, rules), allowance)
     ranked = sorted(
-        zip(scores, moves, explain_moves(position, rules, moves, runs), strict=True), key=lambda each: each[0]
+        zip(outcomes, moves, explain_moves(position, rules, moves, runs), strict=True),
+        key=lambda each: objective.preference(each[0]),
     )
-    options = tuple(PeekOption(move, *unpack_score(score), reason) for score, move, reason in ranked)
-    return Peek(GameState(position, rules).status(), options[0].move if options else None, options)
+    options = [PeekOption(move, reason=reason, **result_fields(objective, each)) for each, move, reason in ranked]
+    status, best = GameState(position, rules).status(), options[0].move if options else None
+    if scoring is None:
+        return Peek(status, best, tuple(options))
+    points = result_fields(objective, best_outcome(Game(position, rules), objective, allowance))["points"]
+    options = [replace(option, points_lost=points - option.points) for option in options]
+    return Peek(status, best if options and not options[0].points_lost else None, tuple(options), points=points)

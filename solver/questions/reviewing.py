@@ -5,13 +5,15 @@ from functools import cache
 from typing import Literal
 
 from ..engines.allowance import Allowance
-from ..engines.goals import unpack_score
+from ..engines.engine import engine_for
+from ..engines.goals import Goal, Outcome
 from ..engines.records import to_record
 from ..game.position import Move, Position
 from ..game.rules import Rules
 from ..game.state import Game, GameState, require_game
 from ..hints.hinting import chance_given_up
-from .solving import Result, best_scores
+from .goals import points_of, read_goal
+from .solving import ONLY_IF_SET, Result, result_fields
 
 MISTAKE_THRESHOLD = 0.05  # of win chance
 
@@ -31,6 +33,7 @@ class Step:
     before: Result
     after: Result
     fair: Judgement | None = field(default=None, metadata={"flatten": True})
+    points_lost: int | None = field(default=None, metadata=ONLY_IF_SET)
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,9 +43,10 @@ class Review:
     steps: tuple[Step, ...]
     losing_move: int | None
     undo: int | None
+    played_points: int | None = field(default=None, metadata=ONLY_IF_SET)
 
 
-def review(game: Game, *, fair: bool = False) -> Review:
+def review(game: Game, *, fair: bool = False, goal: str | None = None, scoring: object = None) -> Review:
     """The best result around each move made. With `fair`, also each move's worth on what could be seen."""
     require_game(game)
     if fair:
@@ -51,12 +55,15 @@ def review(game: Game, *, fair: bool = False) -> Review:
     drawn = tuple(move.card for move in game.moves if move.action == "draw")
     table = GameState(replace(game.start, stock=drawn + game.position.stock), game.rules)
     _turn_up_played_cards(table, game.moves)
-    positions = [table.position()]
+    positions, goals = [table.position()], [read_goal(game, goal, scoring)]
     for move in game.moves:
+        goals.append(goals[-1].after(Game(positions[-1], game.rules, (move,))) if scoring is not None else goals[-1])
         table.make(move)
         positions.append(table.position())
     allowance = Allowance.for_question()
-    results = [Result(*unpack_score(score)) for score in _scores_along(positions, game.rules, allowance)]
+    results = [
+        Result(**result_fields(goals[0], each)) for each in _outcomes_along(positions, goals, game.rules, allowance)
+    ]
 
     steps, losing_move = [], None
     for index, move in enumerate(game.moves):
@@ -64,8 +71,10 @@ def review(game: Game, *, fair: bool = False) -> Review:
         if before.solvable and not after.solvable:
             losing_move = index
         judgement = _judge(positions[index], game.rules, move, index == losing_move, allowance) if fair else None
-        steps.append(Step(move, before, after, judgement))
-    return Review(tuple(steps), losing_move, None if losing_move is None else len(steps) - losing_move)
+        points_lost = None if before.points is None or after.points is None else before.points - after.points
+        steps.append(Step(move, before, after, judgement, points_lost))
+    undo = None if losing_move is None else len(steps) - losing_move
+    return Review(tuple(steps), losing_move, undo, None if scoring is None else points_of(game, scoring))
 
 
 def _turn_up_played_cards(table: GameState, moves: tuple[Move, ...]) -> None:
@@ -76,19 +85,19 @@ def _turn_up_played_cards(table: GameState, moves: tuple[Move, ...]) -> None:
             table.piles[move.place][heights[move.place]] = move.card
 
 
-def _scores_along(positions: list[Position], rules: Rules, allowance: Allowance) -> list[int]:
-    """No move improves the best result, so where two positions of a game score alike, all between them do."""
+def _outcomes_along(positions: list[Position], goals: list[Goal], rules: Rules, allowance: Allowance) -> list[Outcome]:
+    """No move improves the best result, so where two positions of a game have the same, all between them do."""
 
     @cache
-    def score(index: int) -> int:
-        return best_scores([positions[index]], rules, allowance)[0]
+    def outcome(index: int) -> Outcome:
+        return goals[index].outcome(engine_for(rules), to_record(positions[index], rules), allowance)
 
-    def after(first: int, last: int) -> list[int]:
-        if last - first <= 1 or score(first) == score(last):
-            return [score(last)] * (last - first)
+    def after(first: int, last: int) -> list[Outcome]:
+        if last - first <= 1 or outcome(first) == outcome(last):
+            return [outcome(last)] * (last - first)
         return after(first, (first + last) // 2) + after((first + last) // 2, last)
 
-    return [score(0), *after(0, len(positions) - 1)]
+    return [outcome(0), *after(0, len(positions) - 1)]
 
 
 def _judge(position: Position, rules: Rules, move: Move, lost_the_win: bool, allowance: Allowance) -> Judgement:

@@ -1,27 +1,33 @@
 """The best result of a position, and the moves that reach it."""
 
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
-from typing import NamedTuple
+from dataclasses import dataclass, field
+from typing import Any
 
 from ..engines.allowance import Allowance
 from ..engines.engine import engine_for
-from ..engines.goals import BEST_SCORE, Goal, Outcome, unpack_score
-from ..engines.records import STOCK_MOVE, to_record, unpack_scores
-from ..errors import DisagreementError, IllegalMoveError
-from ..game.cards import Card
-from ..game.position import Move, Position, play
+from ..engines.goals import Goal, Outcome
+from ..engines.lines import Line
+from ..engines.records import to_record
+from ..errors import DisagreementError
+from ..game.position import Move, Position
 from ..game.rules import Rules
-from ..game.state import Game, GameState, require_game
+from ..game.state import Game, require_game
+from .goals import read_goal
+
+ONLY_IF_SET = {"optional": True}  # A reply leaves out such a field where it is None.
 
 
 @dataclass(frozen=True, slots=True)
 class Result:
-    """A proven optimum: the fewest cards left, then on a win the most cards still in the stock."""
+    """A proven optimum: the fewest cards left, then on a win the most cards still in the stock.
+
+    Under a points goal it is the most `points`, and the cards and the stock are those that its line leaves.
+    """
 
     solvable: bool
     cards_left: int
     stock_left: int
+    points: int | None = field(default=None, kw_only=True, metadata=ONLY_IF_SET)
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,41 +37,37 @@ class Solution(Result):
     solution: tuple[Move, ...]
 
 
-class Line(NamedTuple):
-    places: bytes  # a column, a slot or STOCK_MOVE for each move
-    cards: list[Card]
+def result_fields(goal: Goal, outcome: Outcome) -> dict[str, Any]:
+    return dict(zip((*goal.columns, *goal.later_columns), goal.cells(outcome), strict=True))
 
 
-def best_scores(positions: Iterable[Position], rules: Rules, allowance: Allowance) -> Sequence[int]:
-    records = b"".join(to_record(position, rules) for position in positions)
-    return unpack_scores(engine_for(rules).scores(records, allowance))
+def best_outcome(game: Game, goal: Goal, allowance: Allowance) -> Outcome:
+    """`goal` is that of the game's start."""
+    return goal.after(game).outcome(engine_for(game.rules), to_record(game.position, game.rules), allowance)
 
 
 def replayed_line(
     position: Position, record: bytes, rules: Rules, goal: Goal, outcome: Outcome, allowance: Allowance
 ) -> Line:
     """The search's line to an outcome, replayed by the rules."""
-    table, places = GameState(position, rules), goal.line(engine_for(rules), record, outcome, allowance)
-    try:
-        cards = table.follow(places, STOCK_MOVE)
-    except IllegalMoveError as error:
-        raise DisagreementError(f"The solver's line is illegal ({error}) in {position.to_json()}") from error
-    if not goal.is_reached(outcome, table):
-        raise DisagreementError(f"The line does not reach the search's {goal.name} {outcome} in {position.to_json()}")
-    return Line(places, cards)
-
-
-def moves_to(position: Position, rules: Rules, goal: Goal, outcome: Outcome, allowance: Allowance) -> tuple[Move, ...]:
-    line = replayed_line(position, to_record(position, rules), rules, goal, outcome, allowance)
-    return tuple(
-        Move("draw", None, card) if place == STOCK_MOVE else play(rules.table, place, card)
-        for place, card in zip(*line, strict=True)
+    return _checked(
+        Line.replay(position, rules, goal.line(engine_for(rules), record, outcome, allowance)), goal, outcome
     )
 
 
-def solve(game: Game) -> Solution:
-    """The best result from the game's current position, with a line that needs the fewest draws."""
+def _checked(line: Line, goal: Goal, outcome: Outcome) -> Line:
+    if not goal.is_reached(outcome, line):
+        raise DisagreementError(f"The line does not reach the search's {goal.name} {outcome} in {line.start.to_json()}")
+    return line
+
+
+def solve(game: Game, *, goal: str | None = None, scoring: object = None) -> Solution:
+    """The best result from the game's current position. The line to a best score needs the fewest draws.
+
+    With a `scoring`, the goal is `points`, or else `winning-points`. Points count from the game's start.
+    """
     require_game(game)
-    allowance = Allowance.for_question()
-    [score] = best_scores([game.position], game.rules, allowance)
-    return Solution(*unpack_score(score), moves_to(game.position, game.rules, BEST_SCORE, (score,), allowance))
+    objective, record = read_goal(game, goal, scoring).after(game), to_record(game.position, game.rules)
+    outcome, places = objective.outcome_and_line(engine_for(game.rules), record, Allowance.for_question())
+    line = _checked(Line.replay(game.position, game.rules, places), objective, outcome)
+    return Solution(solution=line.moves(), **result_fields(objective, outcome))

@@ -1,6 +1,7 @@
 """Checks a solution, or proves a verdict by a second method."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from itertools import groupby
 from typing import Literal
@@ -9,14 +10,15 @@ from ..engines.allowance import Allowance, LimitError
 from ..engines.engine import engine_for
 from ..engines.goals import BEST_SCORE, VERDICT, Goal, Outcome
 from ..engines.records import to_record
-from ..errors import DisagreementError, IllegalMoveError, blaming
+from ..errors import DisagreementError, IllegalMoveError, InputError, blaming
 from ..formats.moves import read_moves
 from ..formats.notices import Notices
 from ..game.cards import FACE_DOWN
 from ..game.position import Move
 from ..game.rules import Rules
 from ..game.state import Game, GameState, GameStatus, require_game
-from .solving import best_scores, moves_to
+from .goals import points_of
+from .solving import ONLY_IF_SET, replayed_line
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,6 +40,7 @@ class Replay:
     status: GameStatus = field(default="playing", compare=False)
     runs: tuple[int, ...] = field(default=(), compare=False)
     notices: tuple[str, ...] = field(default=(), compare=False, repr=False, metadata={"internal": True})
+    points: int | None = field(default=None, metadata=ONLY_IF_SET)
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,22 +50,31 @@ class Proof:
     solution: tuple[Move, ...] | None
 
 
-def replay(game: Game, solution: object, notices: Notices | None = None) -> Replay:
+def replay(game: Game, solution: object, notices: Notices | None = None, scoring: object = None) -> Replay:
     """Plays a solution, in any form that `moves` takes, from the game's current position."""
     table, notices = GameState(game.position, game.rules), notices or Notices()
-    illegal, actions = None, []
+    illegal, made = None, []
     with blaming("solution"):
         for index, move in enumerate(read_moves(solution, game.rules.table, notices)):
             with blaming(place=f"Move {index} (from 0)"):
                 try:
-                    actions.append(table.make(move).action)
+                    made.append(table.make(move))
                 except IllegalMoveError as error:
                     illegal = Illegal(index, error.detail)
                     break
-    runs = tuple(len(list(run)) for action, run in groupby(actions) if action == "play")
+    runs = tuple(len(list(run)) for action, run in groupby(move.action for move in made) if action == "play")
     status = "playing" if FACE_DOWN in table.exposed().values() else table.status()  # that card may fit
+    points = None if scoring is None else points_of(game, scoring, made)
     return Replay(
-        illegal is None, status == "won", table.cards_left, len(table.stock), illegal, status, runs, tuple(notices)
+        illegal is None,
+        status == "won",
+        table.cards_left,
+        len(table.stock),
+        illegal,
+        status,
+        runs,
+        tuple(notices),
+        points,
     )
 
 
@@ -71,24 +83,29 @@ def prove(game: Game) -> Proof:
     record, allowance = to_record(game.position, game.rules), Allowance.for_question()
     verdict = VERDICT.outcome(engine_for(game.rules), record, allowance)
     if VERDICT.is_proved_by_line(verdict, game.rules):
-        return Proof(True, "replay", _winning_line(game, verdict, allowance))
+        return Proof(True, "replay", _winning_line(game, record, verdict, allowance))
     confirm([record], [verdict], game.rules, VERDICT, allowance)
     return Proof(False, "independent-search", None)
 
 
-def _winning_line(game: Game, verdict: Outcome, allowance: Allowance) -> tuple[Move, ...]:
+def _winning_line(game: Game, record: bytes, verdict: Outcome, allowance: Allowance) -> tuple[Move, ...]:
     """The best, if that can be had. Any win is proof enough, so one is found first."""
-    position, rules = game.position, game.rules
-    any_win = moves_to(position, rules, VERDICT, verdict, allowance)
-    try:
-        return moves_to(position, rules, BEST_SCORE, tuple(best_scores([position], rules, allowance)), allowance)
-    except LimitError:
-        return any_win
+    line = replayed_line(game.position, record, game.rules, VERDICT, verdict, allowance)
+    with suppress(LimitError):
+        best = BEST_SCORE.outcome(engine_for(game.rules), record, allowance)
+        line = replayed_line(game.position, record, game.rules, BEST_SCORE, best, allowance)
+    return line.moves()
 
 
-def verify(game: Game, solution: object = None) -> Replay | Proof:
+def verify(game: Game, solution: object = None, *, scoring: object = None) -> Replay | Proof:
+    """Without a `solution`, the proof of a win is a winning line, so do not pass it on to a player."""
     require_game(game)
-    return prove(game) if solution is None else replay(game, solution)
+    if solution is not None:
+        return replay(game, solution, scoring=scoring)
+    if scoring is not None:
+        detail = "A scoring counts the points of a solution. For the most that can be had, ask solve."
+        raise InputError("missing_field", detail, "solution")
+    return prove(game)
 
 
 def confirm(

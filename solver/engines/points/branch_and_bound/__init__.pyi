@@ -1,5 +1,5 @@
 from caddie.solver.engines.allowance import Allowance
-from caddie.solver.engines.points.rewards import Ending, Rewards
+from caddie.solver.engines.points.rewards import Rewards
 from caddie.solver.engines.records import Frame
 from caddie.solver.game.rules import Rules
 
@@ -8,5 +8,5 @@ class Maximiser:
     @property
     def held_bytes(self) -> int: ...
     def best(
-        self, record: bytes, run: int, must_clear: bool, score: int | None, to_beat: Ending | None, allowance: Allowance
+        self, record: bytes, run: int, must_clear: bool, score: int | None, known: bytes, allowance: Allowance
     ) -> tuple[tuple[int, int, int], bytes] | None: ...

@@ -54,11 +54,12 @@ cdef class Maximiser:
     def held_bytes(self):
         return self.s.meter.held
 
-    def best(self, bytes record, int run, bint must_clear, score, to_beat, allowance):
-        """The points still to be earned, the cards left and the stock left, and the line. None if no line beats the
-        ending `to_beat`, or clears a table that it must.
+    def best(self, bytes record, int run, bint must_clear, score, bytes known, allowance):
+        """The points still to be earned, the cards left and the stock left, and the line. None if no line clears a
+        table that it must.
 
-        `run` is the length of the run in progress. `score` is the position's best score, if that is known.
+        `run` is the length of the run in progress. `score` is the position's best score, if that is known, and
+        `known` a line that reaches it, or empty.
         """
         if None in (self.frame, self.rules, self.rewards):
             raise ValueError("no game has been set")
@@ -68,10 +69,15 @@ cdef class Maximiser:
         if not 0 <= run <= record[:s.shape.slots].count(0):
             raise ValueError("the run is longer than the cards that are gone")
         s.must_clear, s.states_left, s.length = must_clear, allowance.states, -1
-        s.best = NO_MERIT if to_beat is None else merit_of(to_beat[0], to_beat[1], to_beat[2])
+        s.best = NO_MERIT
+        if len(known) > len(record):
+            raise ValueError("malformed line")
+        read_deal(&s.deal, &s.shape, ranks)
+        prepare(s, known_score)
+        adopt_line(s, known, len(known), run)
         draw_on(&s.meter, allowance)
         with nogil:
-            find_best(s, ranks, run, known_score)
+            find_best(s, run)
         report_work(&s.meter)
         if s.states_left < 0:
             raise allowance.exceeded("states")

@@ -72,10 +72,12 @@ cdef int search_once(Search* s, int run, size_t width) except -1 nogil:
     return is_whole
 
 
-cdef void prepare(Search* s) noexcept nogil:
+cdef void prepare(Search* s, int score) noexcept nogil:
     cdef int slot, rank, turn, stock = s.deal.stock_size
+    s.least_cards = max(score, 0)
     for slot in range(s.shape.slots):
         s.card_points[slot] = s.tariff.slot[slot] + s.tariff.rank[s.deal.ranks[slot]] if s.deal.ranks[slot] else 0
+        s.piles[slot] = slot // s.shape.depth
     for rank in range(RANKS):
         s.takers[rank] = 0
         for turn in range(stock):
@@ -84,8 +86,29 @@ cdef void prepare(Search* s) noexcept nogil:
     for turn in range(stock, -1, -1):
         s.hopes[turn][False] = max(s.hopes[turn + 1][False], ending_merit(s, max(s.least_cards, 1), turn))
         s.hopes[turn][True] = max(s.hopes[turn + 1][True], s.hopes[turn][False])
-        if not s.least_cards and turn >= s.earliest_win:
+        if not s.least_cards and turn >= stock + score:
             s.hopes[turn][True] = max(s.hopes[turn][True], ending_merit(s, 0, turn))
+
+
+cdef int adopt_line(Search* s, const uint8_t* line, int length, int run) except -1:
+    """Makes a legal line the one to beat."""
+    cdef Slots left = s.deal.left, pile
+    cdef int64_t points = -s.tariff.run[run] - s.tariff.peaks[peaks_cleared(s, left)]
+    cdef int move, slot, turn = 0
+    for move in range(length):
+        if line[move] == STOCK_MOVE:
+            points, run, turn = points + s.tariff.run[run], 0, turn + 1
+            continue
+        pile = left >> min(line[move] * s.shape.depth, SLOTS - 1) & ~0ULL >> (SLOTS - s.shape.depth)
+        if not pile:
+            raise ValueError("malformed line")
+        slot = line[move] * s.shape.depth + count_slots(pile) - 1
+        left, points, run = left ^ only(slot), points + s.card_points[slot], run + 1
+    points += s.tariff.run[run] + s.tariff.peaks[peaks_cleared(s, left)]
+    if points * POINT + ending_merit(s, count_slots(left), turn) > s.best:
+        s.best, s.length = points * POINT + ending_merit(s, count_slots(left), turn), length
+        memcpy(s.line, line, length)
+    return 0
 
 
 cdef int fill_tables(Search* s) except -1 nogil:
@@ -102,9 +125,6 @@ cdef int fill_tables(Search* s) except -1 nogil:
     return 0
 
 
-cdef int find_best(Search* s, const uint8_t* record, int run, int score) except -1 nogil:
-    read_deal(&s.deal, &s.shape, record)
-    s.least_cards, s.earliest_win = max(score, 0), s.deal.stock_size + score
-    prepare(s)
+cdef int find_best(Search* s, int run) except -1 nogil:
     fill_tables(s)
     return search_once(s, run, FIRST_WIDTH) or search_once(s, run, SECOND_WIDTH) or search_once(s, run, <size_t>-1)

@@ -37,11 +37,11 @@ cdef struct Search:
     Deal deal
     bint must_clear
     int least_cards  # that any line leaves
-    int earliest_win
     const Runs* runs  # either may be NULL
     const Deadline* deadlines
     int64_t states_left
     int32_t card_points[SLOTS]
+    uint8_t piles[SLOTS]  # A line names these.
     uint64_t takers[RANKS]  # bit k: the card of turn k + 1 takes that rank
     Merit hopes[TURNS + 1][2]  # the most that an ending in that turn or later adds, by whether it may be a win
 
@@ -52,7 +52,7 @@ cdef struct Search:
     uint8_t run[SLOTS]
 
     Merit best
-    int length  # of the best line, or -1 if none has beaten the merit that was given
+    int length  # of the best line, or -1 if there is none
     uint8_t line[SLOTS + LONGEST_STOCK]
 
 
@@ -150,7 +150,7 @@ cdef inline int play(Search* s, const Tableau* at, int slot, int run, int played
     after.exposed = at.exposed ^ only(slot) | uncovered_by(&s.shape.cover, slot, after.left)
     after.cell = at.cell - s.tableaux.strides[slot]
     after.points, after.spare = at.points + s.card_points[slot], at.spare - max(s.card_points[slot], 0)
-    s.run[played] = slot
+    s.run[played] = s.piles[slot]
     s.steps += 1
     s.meter.unreported += STEP_WORK
     return arrive(s, &after, s.deal.ranks[slot], run + 1, played + 1)

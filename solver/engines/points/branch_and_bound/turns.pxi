@@ -20,7 +20,7 @@ cdef struct Tableau:
 cdef struct Start:
     Tableau tableau
     uint32_t parent    # the start of the turn in which the run that led here was played
-    uint32_t run       # where that run's slots are in `runs`
+    uint32_t run       # where that run's moves are in `runs`
     uint32_t rival
     uint32_t sibling   # the next with as many cards left
     uint8_t turn
