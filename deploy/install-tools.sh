@@ -13,6 +13,7 @@ present() {
     case $1 in
         redis) has redis-server || has valkey-server ;;
         chromium) has chromium || has chromium-browser || has google-chrome ;;
+        firefox) has firefox-esr || has firefox ;;
         prometheus) has prometheus && has promtool ;;
         compose) has docker-compose || docker compose version >/dev/null 2>&1 ;;
         kubernetes) has kube-apiserver && has kubectl && has etcd ;;
@@ -69,6 +70,8 @@ for tool; do
     debian=$tool conda= programs=$tool
     case $tool in
         redis) debian=redis-server conda=redis-server programs="redis-server redis-cli redis-check-aof" ;;
+        firefox) debian=firefox-esr programs=firefox-esr ;;
+        geckodriver) debian= conda=geckodriver ;;
         prometheus) conda=prometheus programs="prometheus promtool" ;;
         compose) debian= conda=docker-compose programs=docker-compose ;;
         curl | openssl | wrk) conda=$tool ;;

@@ -2,7 +2,7 @@
 
 import json
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from functools import cached_property
 from typing import Annotated, NotRequired, TypedDict, cast
@@ -10,7 +10,7 @@ from typing import Annotated, NotRequired, TypedDict, cast
 from caddie.solver import InputError
 from caddie.solver.batch.examples import Examples
 from caddie.solver.batch.plans import Plan, PlanJson, read_plan
-from caddie.solver.batch.tally import Summary
+from caddie.solver.batch.tally import Summary, row_notices
 
 from .codec import decode_examples
 from .formats import FORMATS
@@ -49,13 +49,13 @@ def encode_plan(plan: Plan) -> str:
     return json.dumps({**plan.to_json(), **({"key": plan.key.hex()} if plan.key else {})})
 
 
-def decode_plan(stored: str | bytes) -> Plan:
+def decode_plan(stored: str | bytes, format: int) -> Plan:
     """A plan with anything that this release would not have written may mean another game, so it is refused."""
     request = json.loads(stored)
     key = bytes.fromhex(request.pop("key", ""))
     with suppress(InputError):
         if (plan := read_plan(request, key or None)).to_json() == request:
-            return plan
+            return replace(plan, shows_play=format >= 3)
     raise newer_format()
 
 
@@ -80,6 +80,7 @@ class JobJson(PlanJson):
     solver_version: str
     key_name: str | None
     file_name: str | None
+    notices: list[str]
     storage_bytes: int
     rows_ready: int
     progress: Progress
@@ -109,7 +110,7 @@ class Job:
 
     @cached_property
     def plan(self) -> Plan:
-        return decode_plan(self.fields["plan"])
+        return decode_plan(self.fields["plan"], self.number("format"))
 
     @property
     def is_readable(self) -> bool:
@@ -171,6 +172,7 @@ class Job:
             "solver_version": self.fields["solver_version"],
             "key_name": self.fields.get("key_name"),
             "file_name": self.fields.get("file_name"),
+            "notices": [*json.loads(self.fields.get("notices", "[]")), *row_notices(tally)],
             "keep": self.fields["keep"],
             **self.plan.to_json(),
             "storage_bytes": self.number("bytes") - self.number("given_back"),

@@ -146,7 +146,7 @@ class Ledger:
         plan, format, shard_size, total, packed_rows, examples = lease
         start = claim.index * shard_size
         count = min(shard_size, total - start)
-        return Assignment(decode_plan(plan), format, start, count, packed_rows, decode_examples(examples))
+        return Assignment(decode_plan(plan, format), format, start, count, packed_rows, decode_examples(examples))
 
     def renew(self, claim: Claim) -> bool:
         return bool(self._run("renew", **vars(claim), lease=1000 * limits.LEASE_SECONDS))
@@ -156,7 +156,7 @@ class Ledger:
         metrics[f"shards:{SHARD_SECONDS_BUCKETS[bisect_left(SHARD_SECONDS_BUCKETS, seconds)]}"] = 1
         metrics["shard_microseconds"] = round(seconds * 1e6)
         totals = {"deals": work.count, "rows": shard.rows, "tally": shard.tally, "metrics": metrics}
-        examples = encode_examples(work.plan, newcomers(shard.examples, work.examples))
+        examples = encode_examples(work.plan, newcomers(shard.examples, work.examples), work.format)
         totals |= {"examples": examples, "most_examples": MOST_EXAMPLES}
         packed = pack_results(work.plan, shard, work.start, work.format)
         outbox = self._run("commit", packed, **vars(claim), **totals, worker=worker, seconds=seconds)

@@ -14,6 +14,7 @@ from caddie.solver.formats.answers import describe, reply, to_json
 from caddie.solver.formats.games import read_json_game
 from caddie.solver.game.catalogue import DRAW_RULES, OPENINGS, RULE_SETS
 from caddie.solver.hints.hinting import Appraisal, appraise, hint_from
+from caddie.solver.questions.peeking import refuse_goal_without_peek
 
 from .. import replies
 from ..capacity import Answer
@@ -24,7 +25,7 @@ from ..metrics import HINT_CACHE, HINT_LATENCY, HINTS, QUESTIONS
 from ..observing import seconds_so_far
 from ..openapi import route
 from ..replies import Json
-from ..requests import GameRequest, HintRequest, ReviewRequest, RuleFields, VerifyRequest, read_body, read_request
+from ..requests import GameRequest, HintRequest, ReviewRequest, RuleFields, SolveRequest, VerifyRequest, read_body, read_request
 from ..serving.bridge import CLIENT_LEFT
 from ..serving.first_try import is_on_loop, leave_loop, once
 
@@ -37,6 +38,14 @@ _AS_SEEN = {
     "waste": ["5H"],
     "stock": 3,
 }
+# A line for each row of the table, from the three tips down.
+_TRIPEAKS_SLOTS = """
+    ?? ?? ??
+    ?? ?? ?? ?? ?? ??
+    ?? ?? ?? ?? ?? ?? ?? ?? ??
+    9D 4S KC 6H 8C 7D 2S JH AC TD
+"""
+_TRIPEAKS_AS_SEEN = {"slots": _TRIPEAKS_SLOTS.split(), "waste": ["5H"], "stock": 23}
 _GAMES = {
     "A position": {"position": {**_AS_SEEN, "stock": ["QS", "3C", "TH"]}},
     "Board text": {"board": "Talon: QS 3C TH\nFoundations: 5H\n9D 4S\nKC 6H\n8C 7D\n"},
@@ -64,20 +73,21 @@ def _in_line(ask: Callable[[], Answer], kind: str = "question") -> Answer:
     return context().capacity.answer(kind, g.caller.sharing_as, _stop_if_unwanted, ask)
 
 
-@route("GET", "/v1/solve", scope="solve", query=GameRequest, example={"deal": "2"}, reply=replies.SOLUTION)
+@route("GET", "/v1/solve", scope="solve", query=SolveRequest, example={"deal": "2"}, reply=replies.SOLUTION)
 @route(
     "POST",
     "/v1/solve",
     scope="solve",
-    body=GameRequest,
+    body=SolveRequest,
     example={"deal": "2"},
-    more_examples=_GAMES,
+    more_examples=_GAMES | {"Points": {"deal": "2", "rules": "tripeaks", "goal": "points", "scoring": "microsoft"}},
     reply=replies.SOLUTION,
 )
 def solve() -> Json:
     """The proven best result, and the moves that reach it."""
-    game = _read_game(read_request(GameRequest))
-    return reply(game, _in_line(lambda: solver.solve(game)))
+    asked = read_request(SolveRequest)
+    game = _read_game(asked)
+    return reply(game, _in_line(lambda: solver.solve(game, goal=asked.goal, scoring=asked.scoring)))
 
 
 @route(
@@ -95,13 +105,18 @@ def solve() -> Json:
     scope="hint",
     body=HintRequest,
     example={**_PLAYED, "draw_rule": "when-stuck"},
-    more_examples={"A position, as its player sees it": {"position": _AS_SEEN}, "A peek": {"deal": "2", "peek": True}},
+    more_examples={
+        "A position, as its player sees it": {"position": _AS_SEEN},
+        "TriPeaks, as its player sees it": {"position": _TRIPEAKS_AS_SEEN, "rules": "tripeaks"},
+        "A peek": {"deal": "2", "peek": True},
+    },
     reply=replies.HINT,
 )
 def hint() -> Response:
     """Every legal move, best first.
 
     A fair hint depends on visible cards alone. With `peek`, each move has its proven result instead.
+    TriPeaks' `slots` go row by row, from the left: the tips are 0 to 2, and the ten cards that start face up 18 to 27.
     """
     body, kept = read_body(), context().replies
     key = kept.key(g.caller.owner.id, request.method, request.query_string, body)
@@ -111,6 +126,7 @@ def hint() -> Response:
     elif (asked := read_request(HintRequest, body)).peek:
         return _cacheable(_peek(asked))
     else:
+        refuse_goal_without_peek(asked.goal, asked.scoring)
         made, source = _fair_hint(_read_game(asked), _allowed_effort(asked.effort))
         kept.put(key, made)
     HINTS.labels("fair", str(made.exact).lower()).inc()
@@ -122,7 +138,7 @@ def hint() -> Response:
 def _peek(asked: HintRequest) -> Response:
     g.caller.require("solve")
     game = _read_game(asked)
-    answer = _in_line(lambda: solver.peek(game))
+    answer = _in_line(lambda: solver.peek(game, goal=asked.goal, scoring=asked.scoring))
     HINTS.labels("peek", str(answer.exact).lower()).inc()
     return jsonify(reply(game, answer))
 
@@ -142,6 +158,7 @@ def _waiting_for_a_search() -> Iterator[None]:
 
 
 def _fair_hint(game: solver.Game, effort: str) -> tuple[HintReply, Source]:
+    game.require_face_up(game.position)
     view = View.of(game.position, game.rules)
 
     def compute() -> Appraisal:
@@ -183,7 +200,7 @@ def verify() -> Json:
     """
     asked = read_request(VerifyRequest)
     game = _read_game(asked)
-    return reply(game, _in_line(lambda: solver.verify(game, asked.solution)))
+    return reply(game, _in_line(lambda: solver.verify(game, asked.solution, scoring=asked.scoring)))
 
 
 @route("POST", "/v1/review", scope="solve", body=ReviewRequest, example=_PLAYED, reply=replies.REVIEW)
@@ -192,7 +209,8 @@ def review() -> Json:
     asked = read_request(ReviewRequest)
     game = _read_game(asked)
     kind = "long" if asked.fair else "question"  # A fair review takes a hint for every move.
-    return reply(game, _in_line(lambda: solver.review(game, fair=bool(asked.fair)), kind))
+    options: Json = {"fair": bool(asked.fair), "goal": asked.goal, "scoring": asked.scoring}
+    return reply(game, _in_line(lambda: solver.review(game, **options), kind))
 
 
 @route("POST", "/v1/rate", scope="solve", body=GameRequest, example={"deal": "2"}, reply=replies.RATING)

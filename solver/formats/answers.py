@@ -20,7 +20,8 @@ class Description:
 
 
 def to_json(value: object) -> Any:
-    """A field that is marked "flatten" gives its members to its owner, and an "internal" one is left out."""
+    """A field that is marked "flatten" gives its members to its owner, and an "internal" one is left out, as is an
+    "optional" one that is None."""
     if isinstance(value, (Move, Position)):
         return value.to_json()
     if isinstance(value, (tuple, list)):
@@ -28,24 +29,31 @@ def to_json(value: object) -> Any:
     if (shown := _shown_fields(value.__class__)) is None:
         return value
     members: dict[str, Any] = {}
-    for name, is_flattened in shown:
+    for name, is_flattened, is_optional in shown:
         member = to_json(getattr(value, name))
         if is_flattened:
             members |= member or {}
-        else:
+        elif not (member is None and is_optional):
             members[name] = member
     return members
 
 
 @cache
-def _shown_fields(kind: type) -> list[tuple[str, bool]] | None:
+def _shown_fields(kind: type) -> list[tuple[str, bool, bool]] | None:
     if not is_dataclass(kind):
         return None
-    return [(each.name, "flatten" in each.metadata) for each in fields(kind) if not each.metadata.get("internal")]
+    shown = (each for each in fields(kind) if not each.metadata.get("internal"))
+    return [(each.name, "flatten" in each.metadata, "optional" in each.metadata) for each in shown]
 
 
 def reply(game: Game, answer: object) -> dict[str, Any]:
-    return {**to_json(answer), **game.rules.to_json()}
+    notices = notices_of(game, answer)
+    return {**to_json(answer), **game.rules.to_json(), **({"notices": notices} if notices else {})}
+
+
+def notices_of(game: Game, answer: object = None) -> list[str]:
+    """A replay has its own, for the text of its solution."""
+    return [*game.notices, *getattr(answer, "notices", ())]
 
 
 def describe(game: Game) -> Description:

@@ -2,8 +2,8 @@
 
 What a run earns does not depend on what came before it. So the search keeps only the starts of turns (turns.pxi), and
 follows each run from one depth first (search.pxi). It drops a line once a bound shows that it cannot beat the best so
-far: the points that it has, and the most that runs could add (tariff.pxi) if none were longer than the table of
-longest runs allows (longest_runs.pxi).
+far: the points that it has, and the most that runs could add (tariff.pxi) if they were as long as the
+tableau allows (tables.pxi).
 """
 
 from libc.stdlib cimport calloc
@@ -12,7 +12,8 @@ include "common/record.pxi"
 include "common/shape.pxi"
 include "common/meter.pxi"
 include "common/buffer.pxi"
-include "longest_runs.pxi"
+include "tableaux.pxi"
+include "tables.pxi"
 include "tariff.pxi"
 include "turns.pxi"
 include "repeats.pxi"
@@ -41,25 +42,26 @@ cdef class Maximiser:
         if rewards is not self.rewards:
             self.rewards = None
             read_tariff(&self.s.tariff, rewards)
+        if frame is not self.frame or rules is not self.rules:
+            self.rules = None
+            read_shape(&self.s.shape, frame, rules)
         if frame is not self.frame:
             self.frame = None
-            read_chains(&self.s.longest, chains)
-        if frame is not self.frame or rules is not self.rules:
-            read_shape(&self.s.shape, frame, rules)
-            memset(self.s.longest.ranks, 0, sizeof(self.s.longest.ranks))
+            read_chains(&self.s.tableaux, &self.s.shape.cover, chains)
         self.frame, self.rules, self.rewards = frame, rules, rewards
 
     @property
     def held_bytes(self):
         return self.s.meter.held
 
-    def best(self, bytes record, int run, bint must_clear, score, to_beat, allowance):
-        """The points still to be earned, the cards left and the stock left, and the line. None if no line beats the
-        ending `to_beat`, or clears a table that it must.
+    def best(self, bytes record, int run, bint must_clear, score, bytes known, allowance):
+        """The points still to be earned, the cards left and the stock left, and the line. None if no line clears a
+        table that it must.
 
-        `run` is the length of the run in progress. `score` is the position's best score, if that is known.
+        `run` is the length of the run in progress. `score` is the position's best score, if that is known, and
+        `known` a line that reaches it, or empty.
         """
-        if self.frame is None or self.rewards is None:
+        if None in (self.frame, self.rules, self.rewards):
             raise ValueError("no game has been set")
         cdef Search* s = self.s
         cdef const uint8_t* ranks = one_record_of(record, s.shape.record_size)
@@ -67,13 +69,18 @@ cdef class Maximiser:
         if not 0 <= run <= record[:s.shape.slots].count(0):
             raise ValueError("the run is longer than the cards that are gone")
         s.must_clear, s.states_left, s.length = must_clear, allowance.states, -1
-        s.best = NO_MERIT if to_beat is None else merit_of(to_beat[0], to_beat[1], to_beat[2])
+        s.best = NO_MERIT
+        if len(known) > len(record):
+            raise ValueError("malformed line")
+        read_deal(&s.deal, &s.shape, ranks)
+        prepare(s, known_score)
+        adopt_line(s, known, len(known), run)
         draw_on(&s.meter, allowance)
         with nogil:
-            find_best(s, ranks, run, known_score)
+            find_best(s, run)
         report_work(&s.meter)
         if s.states_left < 0:
             raise allowance.exceeded("states")
         if s.length < 0:
             return None
-        return (s.best >> 14, SLOTS - (s.best & (POINT - 1)) // CARD, s.best & (CARD - 1)), s.line[:s.length]
+        return (s.best >> POINT_BITS, SLOTS - (s.best & (POINT - 1)) // CARD, s.best & (CARD - 1)), s.line[:s.length]

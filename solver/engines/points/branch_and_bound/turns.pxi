@@ -8,19 +8,19 @@ from libc.stdint cimport int32_t, uint32_t
 
 cdef enum:
     NO_START = 0  # so starts are numbered from 1
-    FIRST_PLACE_BITS = 10
+    FIRST_PLACE_BITS = 11
 
 cdef struct Tableau:
     Slots left
     Slots exposed
-    uint32_t cell   # in the table of longest runs
+    uint32_t cell   # in the tables
     int32_t points  # so far, apart from those for peaks and draws and for the run in progress
     int32_t spare   # the most that the slots and ranks still on the table can add
 
 cdef struct Start:
     Tableau tableau
     uint32_t parent    # the start of the turn in which the run that led here was played
-    uint32_t run       # where that run's slots are in `runs`
+    uint32_t run       # where that run's moves are in `runs`
     uint32_t rival
     uint32_t sibling   # the next with as many cards left
     uint8_t turn
