@@ -17,7 +17,7 @@ LIBRARIES_1.0.0 := granian==2.8.10
 COMMIT_1.1.0 := 577aab6
 LAST_RELEASE := $(lastword $(RELEASES))
 
-.PHONY: install run test test-quick lint package-check lowest-check sanitize soak bench lock clean
+.PHONY: install run test test-quick lint package-check lowest-check newest-check platforms sanitize soak bench lock clean
 
 install: .venv/built
 
@@ -28,11 +28,11 @@ run: install
 # Most service tests wait on leases and restarts, so several share a core.
 test: .venv/developer $(RELEASES)
 	@deploy/install-tools.sh redis
-	@deploy/install-tools.sh chromium firefox geckodriver prometheus compose ip curl npm || true
+	@deploy/install-tools.sh chromium firefox geckodriver prometheus compose ip curl npm openssl || true
 	$(BIN)/pytest --numprocesses 4 --dist worksteal $(ARGS)
 
 test-quick: .venv/developer
-	$(BIN)/pytest -m 'not processes and not soak' --numprocesses auto --dist worksteal $(ARGS)
+	$(BIN)/pytest -m 'not processes and not soak and not platforms' --numprocesses auto --dist worksteal $(ARGS)
 
 lint: .venv/developer
 	$(BIN)/ruff check .
@@ -48,6 +48,15 @@ lowest-check: .venv/developer
 	@deploy/install-tools.sh redis
 	.ci/check-lowest
 
+newest-check: .venv/developer
+	@deploy/install-tools.sh redis clang python-newest
+	.ci/check-newest
+
+# Caddie behind nginx and Varnish, on other versions of Redis and on Valkey, and before Kubernetes's API server.
+platforms: .venv/developer
+	@deploy/install-tools.sh redis openssl nginx varnish redis-6.2 redis-8 valkey kubernetes
+	$(BIN)/pytest -m platforms --numprocesses 4 --dist worksteal $(ARGS)
+
 sanitize: .venv/developer
 	.ci/check-sanitized
 
@@ -56,11 +65,13 @@ soak: .venv/developer
 
 # PEER is the path of black-hole-solitaire's multi-bhs-solver. Without it, that comparison is left out.
 bench: .venv/developer $(LAST_RELEASE)
-	@deploy/install-tools.sh redis
+	@deploy/install-tools.sh redis wrk
 	$(BIN)/python -m benchmarks.speed $(if $(PEER),--peer $(PEER))
 	$(if $(wildcard $(LAST_RELEASE)),$(BIN)/python -m benchmarks.releases $(LAST_RELEASE))
 	$(BIN)/python -m benchmarks.family $(if $(PEER),--peer $(PEER))
 	$(BIN)/python -m benchmarks.service
+	$(BIN)/python -m benchmarks.throughput --against $(wildcard $(LAST_RELEASE))
+	$(BIN)/python -m benchmarks.daily
 	$(BIN)/python -m benchmarks.hints $(if $(wildcard $(LAST_RELEASE)),--against $(LAST_RELEASE))
 	$(BIN)/python -m benchmarks.play
 	$(BIN)/python -m benchmarks.following

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
-from flask import Flask, Response
+from flask import Flask
 from flask_cors import CORS
 
 from caddie import solver
@@ -12,31 +12,17 @@ from caddie.worker.broker import warm_up
 from caddie.worker.logs import configure_logging
 from caddie.worker.settings import load_settings
 
-from . import observing, openapi, problems
+from . import headers, observing, openapi, problems
 from .context import Context
+from .origins import read_origin
 from .routes import jobs, monitoring, pages, questions  # noqa: F401 (importing them declares their routes)
 from .settings import ApiSettings
-
-_SECURITY_HEADERS = {
-    "Content-Security-Policy": (
-        "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:; connect-src 'self'; "
-        "base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
-    ),
-    "X-Content-Type-Options": "nosniff",
-    "Referrer-Policy": "same-origin",
-}
 
 
 class _Application(Flask):
     def ensure_sync(self, func: Callable[..., Any]) -> Callable[..., Any]:
         """No view or hook is a coroutine, and Flask would inspect each of them for every request."""
         return func
-
-
-def _secure(response: Response) -> Response:
-    for name, value in _SECURITY_HEADERS.items():
-        response.headers.add(name, value)
-    return response
 
 
 def create_app() -> Flask:
@@ -53,7 +39,7 @@ def create_app() -> Flask:
     app.register_blueprint(pages.viewer)
     observing.install(app)
     problems.install(app)
-    app.after_request(_secure)
+    app.after_request(headers.restrict)
     if settings.cors_origins:
         exposed = [
             "ETag",
@@ -63,7 +49,8 @@ def create_app() -> Flask:
             jobs.COMPLETE_HEADER,
             jobs.ROWS_HEADER,
         ]
-        CORS(app, resources="/v1/*", origins=list(settings.cors_origins), expose_headers=exposed, max_age=3600)
+        origins = [read_origin(entry) for entry in settings.cors_origins]
+        CORS(app, resources="/v1/*", origins=origins, expose_headers=exposed, max_age=3600)
 
     # The first request should not pay for imports and connections.
     solver.hint(solver.read_game(2), "fast")

@@ -43,6 +43,15 @@ class _Trial(Allowance):
         return super().exceeded(limit)
 
 
+def _short_bytes(slots: int) -> int:
+    return 2 * slots * _SMALL_BYTES + _DEEP_BYTES
+
+
+def whole_allowance_bytes(slots: int) -> int:
+    """With less memory than this, every allowance shrinks."""
+    return _short_bytes(slots) + QUESTION_BYTES
+
+
 class Capacity:
     """Each kind of work has a line of its own, so that slow requests never hold up quick ones.
 
@@ -53,7 +62,7 @@ class Capacity:
     def __init__(self, slots: int, memory: float) -> None:
         """All the slots together never hold more than `memory`. Where that is short, there are fewer long ones, and
         after that every allowance shrinks."""
-        short_bytes = 2 * slots * _SMALL_BYTES + _DEEP_BYTES
+        short_bytes = _short_bytes(slots)
         long_slots = int(min(max((memory - short_bytes) // QUESTION_BYTES, 1), slots))
         scale = min(memory / (short_bytes + long_slots * QUESTION_BYTES), 1)
         quick = Line(places=slots + 32, slots=slots)

@@ -2,17 +2,17 @@
 
 from flask import current_app
 
-from caddie.solver.machine import MEGABYTE, memory_share
+from caddie.solver.machine import MEGABYTE
 from caddie.worker.job_store import JobStore
 from caddie.worker.ledger import Ledger
 
 from .access import Access
 from .capacity import Capacity
 from .errors import ProblemError
-from .hint_cache import ENTRY_BYTES, REPLY_SHARE, HintCache, ReplyCache
+from .hint_cache import HintCache, ReplyCache
 from .settings import ApiSettings
+from .sizing import memory_for_questions
 
-_IDLE_BYTES = 150 * MEGABYTE  # for kernels that are kept for the next request, and for uploads
 _LEAST_BYTES = 200 * MEGABYTE  # Golf needs no more, so no setting can stop it from being answered.
 
 
@@ -20,8 +20,7 @@ class Context:
     def __init__(self, settings: ApiSettings) -> None:
         self.settings = settings
         self.access = Access(settings)
-        held = _IDLE_BYTES + (1 + REPLY_SHARE) * settings.hint_cache_size * ENTRY_BYTES
-        memory = max(memory_share(total=settings.memory_bytes) - held, _LEAST_BYTES)
+        memory = max(memory_for_questions(settings, settings.memory_bytes), _LEAST_BYTES)
         self.capacity = Capacity(settings.question_slots, memory)
         self.hints = HintCache(settings.hint_cache_size)
         self.replies = ReplyCache(settings.hint_cache_size)

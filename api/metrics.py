@@ -1,7 +1,7 @@
 """Prometheus metrics. HTTP ones add up over this server's processes; job ones are the whole fleet's."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import accumulate, product
 
 from prometheus_client import REGISTRY, CollectorRegistry, Counter, Histogram, generate_latest
@@ -12,7 +12,7 @@ from prometheus_client.utils import floatToGoString
 from redis import RedisError
 
 from caddie.solver.game.catalogue import CUSTOM_GAME, DRAW_RULES, RULE_SETS
-from caddie.worker.connections import WRITE_FAULTS, write_fault
+from caddie.worker.connections import UNFIT_SETUPS, WRITE_FAULTS, unfit_setup, write_fault
 from caddie.worker.fleet import Fleet, Worker, read_fleet
 from caddie.worker.ledger import SHARD_SECONDS_BUCKETS, Ledger
 
@@ -66,6 +66,10 @@ class _FleetCollector(Collector):
 
 
 def _from_redis(ledger: Ledger) -> Iterator[Metric]:
+    setup = unfit_setup(ledger.redis)
+    yield _by_cause("caddie_redis_unfit", "1 if its setup would lose jobs, for this cause.", UNFIT_SETUPS, setup)
+    if setup == "cluster":
+        return
     fleet = read_fleet(ledger)
     yield _write_faults(ledger)
     yield from _fleet_gauges(fleet)
@@ -80,10 +84,14 @@ def _write_faults(ledger: Ledger) -> Metric:
     except RedisError as error:
         if not (found := write_fault(error)):
             raise
-    faults = GaugeMetricFamily("caddie_redis_refuses_writes", "1 if it does, for this cause.", labels=["cause"])
-    for cause in WRITE_FAULTS:
-        faults.add_metric([cause], cause == found)
-    return faults
+    return _by_cause("caddie_redis_refuses_writes", "1 if it does, for this cause.", WRITE_FAULTS, found)
+
+
+def _by_cause(name: str, description: str, causes: Iterable[str], found: str | None) -> Metric:
+    gauge = GaugeMetricFamily(name, description, labels=["cause"])
+    for cause in causes:
+        gauge.add_metric([cause], cause == found)
+    return gauge
 
 
 def _worker_gauges(workers: list[Worker]) -> Iterator[Metric]:

@@ -1,4 +1,4 @@
-"""Where a request really comes from. Only a proxy in CADDIE_TRUSTED_PROXIES is believed."""
+"""Where a request really comes from. Only a proxy in CADDIE_TRUSTED_PROXIES may name the client."""
 
 import re
 from collections.abc import Mapping, Sequence
@@ -8,6 +8,13 @@ from typing import Any, NamedTuple
 
 _PORT = re.compile(r"^\[(.*)\](?::\d+)?$|^([\d.]+):\d+$")
 _LONGEST_ADDRESS = 80
+_PREFIX = re.compile(r"(/[\w.~%-]+)+", re.ASCII)
+
+
+def path_prefix(environ: Mapping[str, Any]) -> str:
+    """What a proxy has cut from the path. Any peer is believed, so this may go only into a reply that no cache keeps."""
+    prefix: str = environ.get("HTTP_X_FORWARDED_PREFIX", "").rstrip("/")
+    return prefix if _PREFIX.fullmatch(prefix) else ""
 
 
 class Source(NamedTuple):

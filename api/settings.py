@@ -19,6 +19,7 @@ from caddie.solver.machine import usable_cores
 from caddie.worker.settings import Settings
 
 from .keys import Key, read_keys
+from .origins import read_origin
 from .shipped_games import Games, read_shipped_games
 
 _CommaSeparated = BeforeValidator(
@@ -37,6 +38,7 @@ class ApiSettings(Settings):
     hint_key_games: Annotated[tuple[str, ...], NoDecode, _CommaSeparated] = ()
     question_slots: PositiveInt = min(usable_cores(), 8)
     hint_cache_size: NonNegativeInt = 20_000
+    drain_seconds: NonNegativeInt = 2
     max_upload_bytes: PositiveInt = 512 * 2**20
     max_upload_rows: PositiveInt = 2_000_000
 
@@ -44,6 +46,13 @@ class ApiSettings(Settings):
     @classmethod
     def _check_keys(cls, entries: tuple[SecretStr, ...]) -> tuple[SecretStr, ...]:
         read_keys([entry.get_secret_value() for entry in entries] or [""])
+        return entries
+
+    @field_validator("cors_origins")
+    @classmethod
+    def _check_origins(cls, entries: tuple[str, ...]) -> tuple[str, ...]:
+        for entry in entries:
+            read_origin(entry)
         return entries
 
     @field_validator("hint_key_games")

@@ -24,8 +24,8 @@ _CREDIT_SHARE = 100  # A process admits up to a hundredth of what is left of a l
 @dataclass(slots=True)
 class _Window:
     ends: float
+    credit: int  # So many more may be admitted without asking Redis.
     admitted: int = 0
-    credit: int = 0  # how many more may be admitted without asking Redis
     unreported: int = 0
 
 
@@ -46,7 +46,8 @@ class RateLimit:
         now = time.monotonic()
         with self._lock:
             if (window := self._windows.get(caller)) is None:
-                window = self._windows[caller] = _Window(now + self._rate.get_expiry())
+                credit = self._rate.amount // _CREDIT_SHARE  # So a player who asks now and then costs Redis nothing.
+                window = self._windows[caller] = _Window(now + self._rate.get_expiry(), credit)
             if window.admitted >= self._rate.amount:
                 raise self._refusal(window.ends - now)
             due = self._count(window, now)

@@ -9,7 +9,8 @@ from pathlib import Path
 import httpx
 
 from caddie.api.settings import ApiSettings
-from caddie.solver.machine import usable_memory
+from caddie.api.sizing import Size, size_for
+from caddie.solver.machine import usable_cores, usable_memory
 from caddie.worker.logs import configure_logging
 
 from .private_redis import PrivateRedis, find_redis
@@ -41,7 +42,7 @@ def _memory_for_each(settings: ApiSettings, parts: int, *, has_own_redis: bool) 
     return ceil((total - for_redis) / parts)
 
 
-def run_all(settings: ApiSettings, address: str, port: int, processes: int, slots: int, data: Path) -> None:
+def run_all(settings: ApiSettings, address: str, port: int, processes: int | None, slots: int, data: Path) -> None:
     configure_logging(settings, tuple(settings.keys))
     supervisor, url = Supervisor(), _base_url(address, port)
     redis_url = settings.redis_address
@@ -57,8 +58,10 @@ def run_all(settings: ApiSettings, address: str, port: int, processes: int, slot
 
         share = _memory_for_each(settings, parts=1 + bool(redis_url and slots), has_own_redis=bool(redis))
         environment = {"CADDIE_REDIS_URL": redis_url, "CADDIE_MEMORY_BYTES": str(share)}
-        listening = ["--host", address, "--port", str(port), "--processes", str(processes), "--allow-keyless"]
-        parts = [Part("api", [*_CADDIE, "api", *listening], environment)]
+        size = Size(processes, settings.question_slots) if processes else size_for(settings, usable_cores(), share)
+        flags = ["--host", address, "--port", str(port), "--processes", str(size.processes), "--allow-keyless"]
+        sized = environment | {"CADDIE_QUESTION_SLOTS": str(size.slots)}
+        parts = [Part("api", [*_CADDIE, "api", *flags], sized, settings.drain_seconds)]
         if redis_url and slots:
             parts.append(Part("worker", [*_CADDIE, "worker", "--concurrency", str(slots)], environment))
         supervisor.add_stage(parts)

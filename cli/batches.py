@@ -10,12 +10,12 @@ import click
 from caddie.solver import InputError
 from caddie.solver.batch.options import KEEP, KEPT, PLAN_OPTIONS
 
-from . import options
+from . import options, seeds
 
 _shared = options.together(
     options.rules,
     *(options.flag_for(option) for option in PLAN_OPTIONS if option.applies_to_find),
-    click.option("--seed", help="Any text. Numbers then count its own deals, which nobody can repeat without it."),
+    seeds.flags,
     options.row_format,
     click.option("--threads", type=click.IntRange(1, 1024), help="The default is every core."),
     click.option("--server", metavar="URL", help="Run as a job on this server."),
@@ -32,6 +32,7 @@ _shared = options.together(
 @_shared
 def batch(file: str | None, first: str | None, count: int | None, **flags: Any) -> None:
     """Solve many deals. Rows go to stdout, and progress and the summary to stderr."""
+    flags["seed"] = seeds.read_seed(flags["seed"], flags.pop("seed_file"), has_numbers=file is None)
     if flags["seed"] is not None and file is None and first is None:
         first = "1"
     if file is None and first is not None and count is not None:
@@ -50,6 +51,7 @@ def batch(file: str | None, first: str | None, count: int | None, **flags: Any) 
 @_shared
 def find(count: int, difficulty: tuple[str, ...], first: str, scan_limit: int | None, **flags: Any) -> None:
     """List the first winnable deals, of some difficulties or of any."""
+    flags["seed"] = seeds.read_seed(flags["seed"], flags.pop("seed_file"))
     _run(None, find={"count": count, "difficulty": difficulty, "first": first, "scan_limit": scan_limit}, **flags)
 
 

@@ -13,10 +13,10 @@ if TYPE_CHECKING:
 
     from caddie.api.settings import ApiSettings
 
+_PROCESSES = click.IntRange(1, 256)
 _listening = options.together(
     click.option("--host", default="127.0.0.1"),
     click.option("--port", type=click.IntRange(1, 65535), default=options.DEFAULT_PORT),
-    click.option("--processes", type=click.IntRange(1, 256), default=1, help="API processes."),
     click.option("--allow-keyless", is_flag=True, help="Listen beyond loopback without CADDIE_API_KEYS."),
 )
 
@@ -32,9 +32,12 @@ def _prepare(host: str, port: int, allow_keyless: bool) -> tuple["ApiSettings", 
 
 @click.command(short_help="Run the API, a worker and a private Redis.")
 @_listening
+@click.option("--processes", type=_PROCESSES, help="API processes. The default is one a core, as far as memory allows.")
 @click.option("--workers", type=click.IntRange(0, 1024), help="Worker slots. The default is one a core.")
 @click.option("--data", type=click.Path(path_type=Path), help="Redis's folder. The default is ~/.local/share/caddie.")
-def serve(host: str, port: int, processes: int, allow_keyless: bool, workers: int | None, data: Path | None) -> None:
+def serve(
+    host: str, port: int, processes: int | None, allow_keyless: bool, workers: int | None, data: Path | None
+) -> None:
     """Run the API, a worker and, unless CADDIE_REDIS_URL is set, a private Redis."""
     from caddie.solver.machine import usable_cores
 
@@ -49,6 +52,7 @@ def serve(host: str, port: int, processes: int, allow_keyless: bool, workers: in
 
 @click.command()
 @_listening
+@click.option("--processes", type=_PROCESSES, default=1, help="API processes.")
 def api(host: str, port: int, processes: int, allow_keyless: bool) -> None:
     """Run the API alone, on CADDIE_REDIS_URL."""
     from caddie.api.serving.server import run_api

@@ -25,8 +25,11 @@ def _end_with_supervisor(pid: int) -> None:
 
 
 class Part:
-    def __init__(self, name: str, command: list[str], environment: dict[str, str] | None = None) -> None:
+    def __init__(
+        self, name: str, command: list[str], environment: dict[str, str] | None = None, drain_seconds: int = 0
+    ) -> None:
         self.name = name
+        self._stop_seconds = drain_seconds + _STOP_SECONDS
         self._command = command
         self._environment = os.environ | (environment or {})
         self._process: subprocess.Popen[bytes] | None = None
@@ -63,7 +66,7 @@ class Part:
     def stop(self) -> None:
         if self._process:
             with suppress(subprocess.TimeoutExpired):
-                self._process.wait(_STOP_SECONDS)
+                self._process.wait(self._stop_seconds)
             self._clear_up()
 
     def _clear_up(self) -> None:

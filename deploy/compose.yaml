@@ -30,6 +30,7 @@ services:
     <<: *caddie
     command: [api, --host, 0.0.0.0, --allow-keyless]
     ports: ["127.0.0.1:8000:8000"]
+    stop_grace_period: 15s
     healthcheck:
       test: [CMD, python, -c, "import urllib.request as u; u.urlopen('http://127.0.0.1:8000/readyz')"]
       interval: 10s

@@ -1,3 +1,4 @@
+import signal
 from collections import deque
 
 import pytest
@@ -9,6 +10,9 @@ from caddie.solver.engines.columns import engine as columns
 from caddie.solver.engines.columns import estimating
 from caddie.solver.engines.common import cpu
 from tests.support.services import Fleet
+
+# A shell starts a background job with SIGINT ignored, and the programs that tests interrupt would inherit that.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 settings.register_profile("caddie", deadline=None, derandomize=True, suppress_health_check=list(HealthCheck))
 settings.load_profile("caddie")

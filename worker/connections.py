@@ -1,5 +1,6 @@
 """Connections to Redis. The ledger, the rate limits and Celery all get theirs from one reading of the URL."""
 
+import ssl
 from functools import cache
 from typing import Any
 
@@ -16,6 +17,16 @@ WRITE_FAULTS = {
     "disk": ("MISCONF", "Redis cannot write to its disk, which may be full. Its log has the cause."),
     "replica": ("read only replica", "Redis is a read-only replica. Point CADDIE_REDIS_URL at the primary."),
 }
+# How a Redis may be set up so that it takes a job and then loses it.
+UNFIT_SETUPS = {
+    "cluster": "Redis is in cluster mode, where jobs cannot run. Point CADDIE_REDIS_URL at one that is no cluster.",
+    "eviction": "Redis evicts keys when it is full, and would lose results. Set its maxmemory-policy to noeviction.",
+}
+_CLUSTER_ERRORS = (exceptions.ClusterCrossSlotError, exceptions.ClusterDownError, exceptions.AskError)
+
+
+class UnfitError(RedisError):
+    """Its text is one of UNFIT_SETUPS."""
 
 
 class _DemotedError(exceptions.ConnectionError):
@@ -64,11 +75,51 @@ def write_fault(error: RedisError) -> str | None:
     return next((fault for fault, (sign, _) in WRITE_FAULTS.items() if sign in str(error)), None)
 
 
+def memory_info(redis: Redis) -> dict[str, Any]:
+    try:
+        return redis.info("memory")  # type: ignore[return-value]
+    except ResponseError:  # Its user may lack the right to ask.
+        return {}
+
+
+def unfit_setup(redis: Redis) -> str | None:
+    try:
+        redis.exists("caddie:probe", "caddie:workers")  # A cluster keeps these two in different slots.
+    except ResponseError as error:
+        if not _is_from_cluster(error):
+            raise
+        return "cluster"
+    memory = memory_info(redis)
+    evicts = memory.get("maxmemory") and memory.get("maxmemory_policy", "noeviction") != "noeviction"
+    return "eviction" if evicts else None
+
+
+def _is_from_cluster(error: RedisError) -> bool:
+    return isinstance(error, _CLUSTER_ERRORS) or "in cluster mode" in str(error)
+
+
+def _tls_fault(error: BaseException | None) -> str | None:
+    """redis-py raises its own error while it handles the socket's."""
+    if isinstance(error, ssl.SSLCertVerificationError):
+        return (
+            f"Redis's TLS certificate was refused: {error.verify_message.rstrip('.')}. "
+            "If its authority is a private one, give ssl_ca_certs in CADDIE_REDIS_URL."
+        )
+    if isinstance(error, ssl.SSLError) and not isinstance(error, ssl.SSLEOFError):
+        reason = (error.reason or "no reason given").replace("_", " ").lower()
+        return f"TLS with Redis failed: {reason}. Check the scheme and the ssl_ options in CADDIE_REDIS_URL."
+    return _tls_fault(error.__context__) if error else None
+
+
 def explain(error: RedisError) -> str:
+    if isinstance(error, UnfitError):
+        return str(error)
+    if _is_from_cluster(error):
+        return UNFIT_SETUPS["cluster"]
     if fault := write_fault(error):
         return WRITE_FAULTS[fault][1]
     if isinstance(error, exceptions.AuthenticationError):
         return "Redis refuses the user or password in CADDIE_REDIS_URL."
     if isinstance(error, ResponseError):
         return "Redis refused a command, as it does if its user lacks a right. The log has its words."
-    return "Redis is not answering."
+    return _tls_fault(error) or "Redis is not answering."

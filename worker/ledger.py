@@ -15,7 +15,7 @@ from caddie.solver.engines.builds import INSTRUCTION_SET
 from . import limits
 from .broker import QUEUES, make_celery, send_shards
 from .codec import decode_examples, encode_examples, pack_results
-from .connections import connect
+from .connections import UNFIT_SETUPS, UnfitError, connect, unfit_setup
 from .formats import FORMATS
 from .job import Job, JobError, decode_plan, no_storage, no_such_job
 
@@ -83,6 +83,12 @@ class Ledger:
     def check_writable(self) -> None:
         """Raises what Redis would say to a job. A full or failing one still answers a ping or a read."""
         self.redis.set("caddie:probe", 1, px=1000)
+
+    def check_usable(self) -> None:
+        """Raises unless Redis would both take a job and keep it."""
+        if setup := unfit_setup(self.redis):
+            raise UnfitError(UNFIT_SETUPS[setup])
+        self.check_writable()
 
     def stage(self, job_id: str, shards: Iterable[bytes]) -> int:
         """Stores a job's rows ahead of the job. They expire unless `create` follows."""

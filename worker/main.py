@@ -5,16 +5,33 @@ import secrets
 import socket
 from contextlib import closing
 
+import structlog
 from celery import signals
 from redis.exceptions import NoPermissionError, RedisError
 
 from caddie.solver import InputError
 
 from . import limits, tasks
+from .connections import UNFIT_SETUPS, explain, unfit_setup
 from .ledger import Ledger
 from .logs import configure_logging
 from .patrol import Patrol
 from .settings import Settings
+
+log = structlog.get_logger(__name__)
+
+
+def _check_setup(ledger: Ledger) -> None:
+    """On a Redis that evicts, a worker still runs, so that the jobs that were accepted earlier can end."""
+    try:
+        setup = unfit_setup(ledger.redis)
+    except RedisError as error:  # It may come up later.
+        log.warning("redis failed", cause=explain(error))
+        return
+    if setup == "cluster":
+        raise InputError("invalid_setting", UNFIT_SETUPS[setup], "CADDIE_REDIS_URL")
+    if setup:
+        log.error("redis is unfit for jobs", cause=UNFIT_SETUPS[setup])
 
 
 def _check_channel(ledger: Ledger) -> None:
@@ -38,6 +55,7 @@ def run_worker(settings: Settings, slots: int) -> int:
     os.environ[tasks.SLOTS_VARIABLE] = str(slots)
     ledger = tasks.own_ledger()
     ledger.celery.conf.imports = [tasks.__name__]
+    _check_setup(ledger)
     _check_channel(ledger)
     name = f"caddie-{secrets.token_hex(4)}@{socket.gethostname()}"
     patrol = Patrol(ledger, name, slots, settings.heartbeat_file)

@@ -1,5 +1,6 @@
 """Settings that the API and the workers share, from CADDIE_* environment variables."""
 
+import os
 from pathlib import Path
 from typing import Literal, TypeVar
 
@@ -29,13 +30,18 @@ class Settings(BaseSettings):
     @field_validator("redis_url")
     @classmethod
     def _check_url(cls, url: SecretStr | None) -> SecretStr | None:
+        if not url:
+            return url
         try:
-            if url:
-                connect(url.get_secret_value()).connection_pool.make_connection()
+            pool = connect(url.get_secret_value()).connection_pool
+            pool.make_connection()
         except TypeError:
             raise ValueError("it has an option after `?` that redis-py does not take for this kind of URL") from None
         except (ValueError, RedisError):  # its message may quote the password
             raise ValueError("it must look like redis://host:6379/0, rediss://... or unix:///path") from None
+        for option in "ssl_ca_certs", "ssl_certfile", "ssl_keyfile":
+            if (path := pool.connection_kwargs.get(option)) and not os.access(path, os.R_OK):
+                raise ValueError(f"the file that its {option} names cannot be read")
         return url
 
     @property

@@ -1,9 +1,7 @@
 """How much of Redis a job will take, at most. tests/worker/test_storage.py holds these against Redis's own count."""
 
 from math import ceil
-from typing import Any, NamedTuple
-
-from redis import ResponseError
+from typing import NamedTuple
 
 from caddie.solver.batch.examples import MOST_EXAMPLES
 from caddie.solver.batch.options import EXTRAS
@@ -12,6 +10,7 @@ from caddie.solver.game.cards import DECK
 from caddie.solver.game.layouts import GOLF
 from caddie.solver.questions.rating import BANDS
 
+from .connections import memory_info
 from .ledger import Ledger
 from .limits import SHARE_OF_MAXMEMORY
 from .settings import Settings
@@ -32,10 +31,7 @@ class Footprint(NamedTuple):
 
 
 def storage_budget(ledger: Ledger, settings: Settings) -> int:
-    try:
-        memory: Any = ledger.redis.info("memory")
-    except ResponseError:  # its user may not ask
-        memory = {}
+    memory = memory_info(ledger.redis)
     return min(settings.storage_bytes, ceil(SHARE_OF_MAXMEMORY * memory.get("maxmemory", 0)) or settings.storage_bytes)
 
 

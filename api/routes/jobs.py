@@ -17,6 +17,7 @@ from caddie.worker.spool import Spool
 from .. import replies
 from ..context import context
 from ..openapi import route
+from ..proxies import path_prefix
 from ..replies import Json
 from ..requests import JobOptions, JobRequest, PageQuery, ResultsQuery, read_query
 from ..submission import read_submission
@@ -91,11 +92,11 @@ def submit() -> tuple[JobJson, int, dict[str, str]]:
     store, capacity = context().store, context().capacity
     is_small = (request.content_length or _SMALL_BODY) < _SMALL_BODY
     with (capacity.jobs if is_small else capacity.uploads).turn(g.caller.sharing_as), closing(Spool()) as spool:
-        store.ledger.check_writable()  # before the upload, not after it
+        store.ledger.check_usable()  # before the upload, not after it
         plan, keep = read_submission(spool, context().settings)
         job = store.submit(g.caller.owner, plan, keep, spool, request.headers.get("Idempotency-Key"))
     structlog.contextvars.bind_contextvars(job_id=job.id)
-    return job.to_json(), 202, {"Location": f"/v1/jobs/{job.id}"}
+    return job.to_json(), 202, {"Location": f"{path_prefix(request.environ)}/v1/jobs/{job.id}"}
 
 
 @route("GET", "/v1/jobs", scope="all", query=PageQuery, reply=replies.JOB_PAGE)

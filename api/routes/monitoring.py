@@ -31,9 +31,9 @@ def ready() -> Json:
 
 @route("GET", "/readyz/jobs", reply=replies.HEALTH, errors=(503,))
 def ready_for_jobs() -> Json:
-    """Jobs can run: Redis takes writes, and a worker is alive."""
+    """Jobs can run: Redis takes writes, is no cluster and evicts nothing, and a worker is alive."""
     ledger = context().store.ledger
-    ledger.check_writable()
+    ledger.check_usable()
     if not read_workers(ledger):
         raise ProblemError(503, "no_workers", "No worker is alive. Jobs will wait until `caddie worker` runs.")
     return _OK

@@ -13,6 +13,7 @@ from caddie.solver.questions.rating import BANDS
 
 from .. import openapi
 from ..context import context
+from ..headers import ADD_LAST_SLASH
 from ..replies import Json
 
 blueprint = Blueprint("pages", __name__)
@@ -51,7 +52,7 @@ def _field(option: Option) -> tuple[Option, str, bool]:
 
 @blueprint.get("/")
 def play() -> str:
-    return render_template("play.html", games=_GAMES, bands=BANDS)
+    return render_template("play.html", games=_GAMES, bands=BANDS, add_last_slash=ADD_LAST_SLASH)
 
 
 @blueprint.get("/offline.js")

@@ -25,7 +25,16 @@ from ..metrics import HINT_CACHE, HINT_LATENCY, HINTS, QUESTIONS
 from ..observing import seconds_so_far
 from ..openapi import route
 from ..replies import Json
-from ..requests import GameRequest, HintRequest, ReviewRequest, RuleFields, SolveRequest, VerifyRequest, read_body, read_request
+from ..requests import (
+    GameRequest,
+    HintRequest,
+    ReviewRequest,
+    RuleFields,
+    SolveRequest,
+    VerifyRequest,
+    read_body,
+    read_request,
+)
 from ..serving.bridge import CLIENT_LEFT
 from ..serving.first_try import is_on_loop, leave_loop, once
 

@@ -29,6 +29,7 @@ from .peers import PATIENCE_SECONDS, ImpatientProtocol
 _METRICS_FILE_BYTES = 512 * 1024  # several times what every label that can occur needs
 _SHARED_MEMORY = "/dev/shm"
 _OPEN_FILES = 8192
+_FINISH_SECONDS = 10  # After the drain, this is enough for a question that has a whole allowance of work.
 _MOST_UNSENT_BYTES = 32 * 1024
 # A Python that was built against an old C library, as conda-forge's are, has no name for this option.
 _TCP_NOTSENT_LOWAT = 0x201 if sys.platform == "darwin" else 25
@@ -91,9 +92,14 @@ def _allow_open_files() -> None:
 
 
 class _PromptSupervisor(Multiprocess):
-    """Uvicorn holds both ends of a child's pipe, so it would wait out the whole timeout for a dead child's answer."""
+    def terminate_all(self) -> None:
+        """A listener that stayed open here would go on taking connections that no process will answer."""
+        super().terminate_all()
+        for listener in self.sockets:
+            listener.close()
 
     def keep_subprocess_alive(self) -> None:
+        """Uvicorn holds both ends of a child's pipe, so it would wait out the timeout for a dead child's answer."""
         for process in self.processes:
             process.child_conn.close()
         super().keep_subprocess_alive()
@@ -116,7 +122,8 @@ def run_api(listener: socket.socket, processes: int, settings: ApiSettings) -> N
         access_log=False,
         log_config=None,
         timeout_keep_alive=PATIENCE_SECONDS,
-        timeout_graceful_shutdown=5,
+        timeout_lame_duck=settings.drain_seconds,
+        timeout_graceful_shutdown=_FINISH_SECONDS,
         timeout_worker_healthcheck=START_SECONDS,
     )
     apart_from_uploads = _SHARED_MEMORY if os.access(_SHARED_MEMORY, os.W_OK) else None

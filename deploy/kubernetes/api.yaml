@@ -10,6 +10,8 @@ kind: Deployment
 metadata: { name: caddie-api }
 spec:
   replicas: 2
+  strategy:
+    rollingUpdate: { maxUnavailable: 0 }
   selector:
     matchLabels: { app: caddie-api }
   template:
@@ -18,7 +20,9 @@ spec:
       annotations: { prometheus.io/scrape: "true", prometheus.io/port: "8000" }
     spec:
       enableServiceLinks: false # they would add CADDIE_* variables
-      securityContext: { runAsNonRoot: true }
+      securityContext:
+        runAsNonRoot: true
+        seccompProfile: { type: RuntimeDefault }
       containers:
         - name: api
           image: caddie
@@ -30,6 +34,8 @@ spec:
             - name: CADDIE_API_KEYS
               valueFrom: { secretKeyRef: { name: caddie, key: api-keys } }
             - { name: CADDIE_QUESTION_SLOTS, value: "2" }
+            # A pod that is told to stop still gets requests, until every node has heard that it is leaving.
+            - { name: CADDIE_DRAIN_SECONDS, value: "10" }
           ports: [{ containerPort: 8000 }]
           resources:
             requests: { cpu: "2", memory: 512Mi }
@@ -41,6 +47,9 @@ spec:
             httpGet: { path: /healthz, port: 8000 }
             initialDelaySeconds: 10
             timeoutSeconds: 5
-          securityContext: { allowPrivilegeEscalation: false, readOnlyRootFilesystem: true }
+          securityContext:
+            allowPrivilegeEscalation: false
+            readOnlyRootFilesystem: true
+            capabilities: { drop: [ALL] }
           volumeMounts: [{ name: tmp, mountPath: /tmp }]
       volumes: [{ name: tmp, emptyDir: {} }]

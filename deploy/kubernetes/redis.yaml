@@ -17,7 +17,11 @@ spec:
     metadata:
       labels: { app: caddie-redis }
     spec:
-      securityContext: { runAsNonRoot: true, runAsUser: 999, fsGroup: 999 }
+      securityContext:
+        runAsNonRoot: true
+        runAsUser: 999
+        fsGroup: 999
+        seccompProfile: { type: RuntimeDefault }
       containers:
         - name: redis
           image: redis:7.4-alpine
@@ -31,6 +35,10 @@ spec:
             exec: { command: [sh, -c, "redis-cli ping | grep -q PONG"] }
           livenessProbe:
             tcpSocket: { port: 6379 }
+          securityContext:
+            allowPrivilegeEscalation: false
+            readOnlyRootFilesystem: true
+            capabilities: { drop: [ALL] }
           volumeMounts: [{ name: data, mountPath: /data }]
   volumeClaimTemplates:
     - metadata: { name: data }

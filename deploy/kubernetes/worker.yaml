@@ -9,7 +9,9 @@ spec:
       labels: { app: caddie-worker }
     spec:
       enableServiceLinks: false # they would add CADDIE_* variables
-      securityContext: { runAsNonRoot: true }
+      securityContext:
+        runAsNonRoot: true
+        seccompProfile: { type: RuntimeDefault }
       containers:
         - name: worker
           image: caddie
@@ -28,7 +30,10 @@ spec:
           livenessProbe:
             exec: { command: [sh, -c, 'test -z "$(find /tmp -name heartbeat -mmin +1)"'] }
             periodSeconds: 30
-          securityContext: { allowPrivilegeEscalation: false, readOnlyRootFilesystem: true }
+          securityContext:
+            allowPrivilegeEscalation: false
+            readOnlyRootFilesystem: true
+            capabilities: { drop: [ALL] }
           volumeMounts: [{ name: tmp, mountPath: /tmp }]
       volumes: [{ name: tmp, emptyDir: {} }]
 ---

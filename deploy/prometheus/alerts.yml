@@ -25,6 +25,12 @@ groups:
         labels: { severity: critical }
         annotations: { summary: "Redis refuses writes ({{ $labels.cause }}), so jobs wait. /readyz/jobs says more." }
 
+      - alert: CaddieRedisUnfit
+        expr: max by (cause) (caddie_redis_unfit) > 0
+        for: 1m
+        labels: { severity: critical }
+        annotations: { summary: "Redis is set up to lose jobs ({{ $labels.cause }}), so they are refused. /readyz/jobs says more." }
+
       # A Redis that refuses all writes takes no heartbeats either.
       - alert: CaddieNoWorkers
         expr: max(caddie_workers) == 0 and max(caddie_unfinished_shards) > 0 unless max(caddie_redis_refuses_writes{cause!="memory"}) > 0
@@ -53,3 +59,13 @@ groups:
         for: 5m
         labels: { severity: warning }
         annotations: { summary: "Over 5% of requests fail, or are refused as overload." }
+
+      # Hits and misses are judged apart, or a daily deal's many hits would hide its slow misses.
+      - alert: CaddieSlowHints
+        expr: >-
+          histogram_quantile(0.95, sum by (effort, cache, le) (rate(caddie_hint_duration_seconds_bucket{cache="hit"}[5m]))) > 0.05
+          or histogram_quantile(0.95, sum by (effort, cache, le) (rate(caddie_hint_duration_seconds_bucket{effort!="deep"}[5m]))) > 0.4
+          or histogram_quantile(0.95, sum by (effort, cache, le) (rate(caddie_hint_duration_seconds_bucket{effort="deep"}[5m]))) > 3.2
+        for: 5m
+        labels: { severity: warning }
+        annotations: { summary: "Over 5% of {{ $labels.effort }} hints are slow (cache {{ $labels.cache }}). The API needs more cores." }

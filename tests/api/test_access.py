@@ -52,6 +52,31 @@ def test_keys_scopes_and_secrets(fleet):
     assert (traced[-1]["status"], traced[-1]["job_id"]) == (503, path.rpartition("/")[2])
 
 
+def test_an_origin_must_match_as_a_whole(fleet):
+    entries = r"https://*.games.example,http://localhost:*,http://[::1]:3000,https://(a|b)\.old\.example"
+    api = fleet.start_api(CADDIE_CORS_ORIGINS=entries)
+    allowed = [
+        *("https://a.games.example", "https://a.b.games.example", "http://localhost", "http://localhost:5173"),
+        *("http://[::1]:3000", "https://b.old.example"),
+    ]
+    refused = [
+        *("https://games.example", "https://xgames.example.other.test", "https://a.games.example.other.test"),
+        *("https://a.gamesxexample", "http://a.games.example", "https://a.games.example:8443", "http://1:3000"),
+        *("http://localhost.other.test", "https://b.old.example.other.test"),
+    ]
+    replies = [api.http.get("/v1/rules", headers={"Origin": origin}) for origin in allowed + refused]
+    assert [reply.headers.get("Access-Control-Allow-Origin") for reply in replies] == allowed + [None] * len(refused)
+
+
+def test_a_limit_is_passed_by_at_most_a_hundredth_for_each_process(fleet):
+    fleet.start_redis()
+    servers = [fleet.start_api(CADDIE_RATE_LIMIT="300/hour") for _ in range(2)]
+    statuses = [api.http.get("/v1/solve?deal=1").status_code for api in servers * 170]
+    assert statuses[:300] == [200] * 300
+    assert statuses.count(200) <= 306
+    assert statuses[-2:] == [429, 429]
+
+
 def test_rate_limits_are_shared_and_outlive_redis(fleet):
     redis = fleet.start_redis()
     one, other = (fleet.start_api(CADDIE_API_KEYS=KEYS, CADDIE_RATE_LIMIT="3/hour") for _ in range(2))
@@ -96,6 +121,8 @@ def test_listening_beyond_loopback_needs_keys(command):
         {"CADDIE_API_KEYS": "a-secret:all:a-secret"},
         {"CADDIE_REDIS_URL": "redis://localhost?pasword=a-secret"},
         {"CADDIE_TRUSTED_PROXIES": "nginx"},
+        {"CADDIE_CORS_ORIGINS": "https://games.example*"},
+        {"CADDIE_REDIS_URL": "rediss://:a-secret@localhost?ssl_ca_certs=no-such-file"},
     ],
 )
 def test_a_bad_setting_is_named_and_not_echoed(setting):

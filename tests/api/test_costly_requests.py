@@ -92,7 +92,6 @@ def test_ctrl_c_stops_a_search():
     with subprocess.Popen(
         [*CADDIE, "batch", *flags, "--threads", "1", "--verify", "1"],
         env=environment(),
-        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.default_int_handler),
     ) as batch:
         try:
             eventually(lambda: psutil.Process(batch.pid).cpu_times().user > 1.5)

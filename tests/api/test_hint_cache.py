@@ -31,6 +31,29 @@ def test_the_key_is_what_the_player_can_see(fleet):
     assert lookups(api) == [4, 0, 3]
 
 
+def test_latency_tells_efforts_and_hits_apart(fleet):
+    api = fleet.start_api()
+    for effort in "fast", "fast", "fast", "normal":
+        api.client.ask("hint", deal=2, effort=effort)
+    counts = [
+        api.metric("caddie_hint_duration_seconds_count", effort=effort, cache=cache)
+        for effort in ("fast", "normal")
+        for cache in ("miss", "hit")
+    ]
+    assert counts == [1, 2, 1, 0]
+    assert api.metric("caddie_questions_total") == api.metric("caddie_hints_total") == 4
+
+
+def test_a_kept_reply_goes_only_to_the_key_that_may_have_it(fleet):
+    api = fleet.start_api(CADDIE_API_KEYS="all,game:hint", CADDIE_HINT_KEY_EFFORT="fast")
+    replies = [
+        api.http.post("/v1/hint", json={"deal": 2, "effort": "normal"}, headers={"Authorization": f"Bearer {key}"})
+        for key in ("all", "all", "game", "wrong")
+    ]
+    assert [reply.status_code for reply in replies] == [200, 200, 403, 401]
+    assert replies[0].content == replies[1].content
+
+
 def test_the_largest_hints_stay_within_the_cache_s_bytes():
     game, cache = read_game(1, layout=UNCOVERED), HintCache(1000)
     view, figures = View.of(game.position, game.rules), tuple(move / 65 for move in range(65))
@@ -38,7 +61,7 @@ def test_the_largest_hints_stay_within_the_cache_s_bytes():
     cache.get(view, "fast", nullcontext(), lambda: largest)
     tracemalloc.start()
     for hidden in range(1200):
-        assert cache.get(replace(view, hidden=hidden), "fast", nullcontext(), lambda: largest) == largest
+        assert cache.get(replace(view, hidden=hidden), "fast", nullcontext(), lambda: largest)[0] == largest
     held, _ = tracemalloc.get_traced_memory()
     tracemalloc.stop()
     assert 500 * ENTRY_BYTES < held < 1000 * ENTRY_BYTES
@@ -62,7 +85,7 @@ def test_a_shared_cache_may_keep_a_keyless_hint(server):
     assert (unchanged.status_code, unchanged.content) == (304, b"")
     assert server.http.get("/v1/hint?deal=2&peek=true", headers=known).status_code == 200
     assert "ETag" not in server.http.post("/v1/hint", json={"deal": 2}).headers
-    assert "Cache-Control" not in server.http.get("/v1/hint?deal=0").headers
+    assert server.http.get("/v1/hint?deal=0").headers["Cache-Control"] == "no-store"
 
 
 def test_a_hint_that_needs_a_key_stays_private(fleet):

@@ -1,9 +1,13 @@
 import os
 import signal
 import time
+from http.client import HTTPConnection
 
 import pytest
 
+from caddie.api.settings import ApiSettings
+from caddie.api.sizing import size_for
+from caddie.solver.machine import usable_cores
 from caddie.worker.limits import START_SECONDS
 from tests.support.data import deals
 from tests.support.services import CADDIE, Api, alive, caddie, eventually, free_port
@@ -30,6 +34,47 @@ def test_a_server_process_that_is_still_starting_is_not_left_behind(fleet):
     finally:
         if alive(server):
             server.kill()
+
+
+def test_sigterm_drops_no_request(fleet):
+    api = fleet.start_api(CADDIE_DRAIN_SECONDS=5)
+    client = HTTPConnection("127.0.0.1", api.port, timeout=60)  # It never tries a request again.
+
+    def is_told_to_close():
+        client.request("POST", "/v1/solve", '{"deal": 2}')
+        reply = client.getresponse()
+        assert (reply.status, b"solution" in reply.read()) == (200, True)
+        return reply.will_close
+
+    assert not is_told_to_close()
+    unfinished = api.connect(b'POST /v1/solve HTTP/1.1\r\nHost: localhost\r\nContent-Length: 11\r\n\r\n{"deal":')
+    api.popen.terminate()
+    eventually(is_told_to_close)
+    assert is_told_to_close()  # A balancer may still send new connections.
+
+    def is_refused():
+        try:
+            api.connect().close()
+        except ConnectionError as error:
+            return isinstance(error, ConnectionRefusedError)
+
+    eventually(is_refused)
+    unfinished.sendall(b" 2}")
+    assert unfinished.recv(12) == b"HTTP/1.1 200"
+    assert api.popen.wait(60) == 0
+
+
+def test_each_core_answers_questions(fleet):
+    server = fleet.serve("--workers", 0, CADDIE_MEMORY_BYTES=2 * 10**9 * (usable_cores() + 1))
+    eventually(lambda: len(server.servers) == usable_cores())
+
+
+@pytest.mark.parametrize(
+    ("cores", "gigabytes", "size"), [(1, 8, (1, 3)), (2, 2, (1, 3)), (2, 3, (2, 2)), (8, 5.5, (4, 2)), (8, 64, (8, 2))]
+)
+def test_more_processes_never_shrink_an_allowance(cores, gigabytes, size):
+    settings = ApiSettings.model_construct(set(), question_slots=3)
+    assert size_for(settings, cores, gigabytes * 10**9) == size
 
 
 def test_parts_that_die_are_restarted(fleet):

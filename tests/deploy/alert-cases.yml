@@ -99,3 +99,33 @@ tests:
         exp_alerts:
           - exp_labels: { severity: warning }
             exp_annotations: { summary: "Over 5% of requests fail, or are refused as overload." }
+  - interval: 1m
+    input_series:
+      - { series: 'caddie_redis_unfit{cause="eviction"}', values: 0x14 1x15 }
+    alert_rule_test:
+      - { eval_time: 10m, alertname: CaddieRedisUnfit, exp_alerts: [] }
+      - eval_time: 28m
+        alertname: CaddieRedisUnfit
+        exp_alerts:
+          - exp_labels: { severity: critical, cause: eviction }
+            exp_annotations: { summary: "Redis is set up to lose jobs (eviction), so they are refused. /readyz/jobs says more." }
+  # Deep hints take up to a second and a half throughout, which is no fault.
+  - interval: 1m
+    input_series:
+      - { series: 'caddie_hint_duration_seconds_bucket{effort="normal",cache="hit",le="0.001"}', values: 0+9000x14 126000x15 }
+      - { series: 'caddie_hint_duration_seconds_bucket{effort="normal",cache="hit",le="0.2"}', values: 0+9000x30 }
+      - { series: 'caddie_hint_duration_seconds_bucket{effort="normal",cache="hit",le="+Inf"}', values: 0+9000x30 }
+      - { series: 'caddie_hint_duration_seconds_bucket{effort="normal",cache="miss",le="0.2"}', values: 0+100x14 1400+50x15 }
+      - { series: 'caddie_hint_duration_seconds_bucket{effort="normal",cache="miss",le="0.8"}', values: 0+100x30 }
+      - { series: 'caddie_hint_duration_seconds_bucket{effort="normal",cache="miss",le="+Inf"}', values: 0+100x30 }
+      - { series: 'caddie_hint_duration_seconds_bucket{effort="deep",cache="miss",le="1.6"}', values: 0+10x30 }
+      - { series: 'caddie_hint_duration_seconds_bucket{effort="deep",cache="miss",le="+Inf"}', values: 0+10x30 }
+    alert_rule_test:
+      - { eval_time: 10m, alertname: CaddieSlowHints, exp_alerts: [] }
+      - eval_time: 28m
+        alertname: CaddieSlowHints
+        exp_alerts:
+          - exp_labels: { severity: warning, effort: normal, cache: hit }
+            exp_annotations: { summary: "Over 5% of normal hints are slow (cache hit). The API needs more cores." }
+          - exp_labels: { severity: warning, effort: normal, cache: miss }
+            exp_annotations: { summary: "Over 5% of normal hints are slow (cache miss). The API needs more cores." }

@@ -36,6 +36,24 @@ def test_manifests_use_real_settings_and_have_probes():
         assert settings <= ApiSettings.model_fields.keys()
 
 
+def test_a_stat_is_red_only_when_something_is_wrong():
+    """Without thresholds, Grafana paints any value under 80 green and any other red."""
+    stats = {panel["title"]: panel["fieldConfig"]["defaults"] for panel in PANELS if panel["type"] == "stat"}
+
+    def is_red(title, value):
+        steps = stats[title]["thresholds"]["steps"]
+        return [step["color"] for step in steps if value >= (step["value"] or 0)][-1] == "red"
+
+    assert {title: [value for value in (0, 1, 100) if is_red(title, value)] for title in stats} == {
+        "Deals a second": [],
+        "Deals solved": [],
+        "Workers": [0],
+        "Oldest waiting shard": [100],
+        "Redis up": [0],
+        "Disagreements": [1, 100],
+    }
+
+
 @pytest.mark.processes
 def test_alerts_fire_when_they_should():
     cases = ROOT / "tests/deploy/alert-cases.yml"

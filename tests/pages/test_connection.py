@@ -20,6 +20,14 @@ def await_copy(page):
     page.evaluate("navigator.serviceWorker.ready.then(() => {})")
 
 
+def test_the_play_page_gets_its_last_slash(gateway, page):
+    page.goto(f"{gateway.url}?from=mail#deal=2")
+    expect_status(page, "Your move.")
+    assert page.url.startswith(f"{gateway.url}/?from=mail#deal=2")
+    assert all(path.startswith("/static/") for path in gateway.strays)  # The browser asks for these ahead of time.
+    gateway.strays.clear()
+
+
 def test_every_page_works_under_a_prefix(server, gateway, page):
     page.goto(f"{gateway.url}/docs#/questions/post_solve")
     button(page, "Execute").click()

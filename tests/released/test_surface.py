@@ -11,7 +11,10 @@ RELEASES = [json.loads(path.read_text()) for path in Path(__file__).parent.glob(
 # Faults that a release had, and that no program can have relied on.
 CORRECTED = {"CADDIE_WORKER_NICENESS defaults to 19"}  # jobs failed beside any busy program
 # Facts that now hold in a more lenient form.
-RELAXED = {"caddie find needs just ['count', 'difficulty']": "caddie find needs just ['count']"}
+RELAXED = {
+    "caddie find needs just ['count', 'difficulty']": "caddie find needs just ['count']",
+    "caddie serve --processes: IntRange, default 1, from None": "caddie serve --processes: IntRange, default None, from None",
+}
 
 
 def assert_kept(part, *arguments):

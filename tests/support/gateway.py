@@ -1,5 +1,6 @@
 """A reverse proxy, as an operator would put before Caddie."""
 
+import re
 import threading
 from contextlib import suppress
 from http.client import HTTPConnection
@@ -13,7 +14,7 @@ PREFIX = "/caddie"
 class _Handler(BaseHTTPRequestHandler):
     def forward(self):
         gateway, body = self.server, self.rfile.read(int(self.headers.get("Content-Length", 0)))
-        if not self.path.startswith(f"{PREFIX}/"):
+        if not re.match(rf"{PREFIX}([/?]|$)", self.path):
             gateway.strays.append(self.path)
             return self.send_error(404)
         if gateway.fault == "502":
@@ -21,7 +22,7 @@ class _Handler(BaseHTTPRequestHandler):
         if gateway.fault == "hang":
             return gateway.closing.wait()
         upstream = HTTPConnection("127.0.0.1", gateway.target)
-        upstream.request(self.command, self.path.removeprefix(PREFIX), body, dict(self.headers))
+        upstream.request(self.command, re.sub(rf"^{PREFIX}/?", "/", self.path), body, dict(self.headers))
         reply = upstream.getresponse()
         content = reply.read()
         upstream.close()

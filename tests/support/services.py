@@ -36,6 +36,11 @@ def need(*programs):
     return (pytest.fail if os.environ.get("CI") else pytest.skip)(f"{programs[0]} is not installed")
 
 
+def unpacked(tool, program):
+    """The path of a program that deploy/install-tools.sh keeps off PATH."""
+    return need(str(ROOT / f".venv/tools/conda-{tool}/bin/{program}"))
+
+
 def released(version):
     """The setting under which a process is that release, as `make test` has built it."""
     if not (folder := ROOT / ".venv/releases" / version).is_dir():
@@ -166,6 +171,7 @@ class Fleet:
         self.folder = folder
         self.processes = []
         self.redis_url = ""
+        self.redis_program = find_redis()
 
     def add(self, kind, name, command, *arguments, **settings):
         self.processes.append(kind(command, self.folder / f"{name}-{len(self.processes)}.log", *arguments, **settings))
@@ -178,7 +184,7 @@ class Fleet:
         flags = [*flags, "--requirepass", password] if password else flags
         command = [
             *prefix,
-            find_redis(),
+            self.redis_program,
             "--bind",
             "127.0.0.1",
             "--port",

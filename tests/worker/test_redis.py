@@ -1,13 +1,25 @@
 """Redis as others run it: behind any URL, with limited rights, full, or failed over."""
 
 import re
+import subprocess
+from pathlib import Path
 
 import pytest
 from redis import Redis
 
 from tests.support.data import ROOT, deals
 from tests.support.jobs import REQUEST, assert_unharmed, under_way
-from tests.support.services import Proxy, caddie, eventually, fill_disk, on_small_disk
+from tests.support.services import Proxy, caddie, eventually, fill_disk, free_port, need, on_small_disk, unpacked
+
+OTHER_SERVERS = {"redis-6.2": "redis-server", "redis-8": "redis-server", "valkey": "valkey-server"}
+
+
+@pytest.fixture(params=["usual", *(pytest.param(name, marks=pytest.mark.platforms) for name in OTHER_SERVERS)])
+def fleet(fleet, request):
+    """`make platforms` repeats every test here on the oldest Redis, the newest, and Valkey."""
+    if request.param in OTHER_SERVERS:
+        fleet.redis_program = unpacked(request.param, OTHER_SERVERS[request.param])
+    return fleet
 
 
 @pytest.mark.parametrize(
@@ -33,6 +45,7 @@ def test_any_url_with_only_the_documented_rights(fleet, tmp_path_factory, url):
     api.client.delete(job["id"])
     worker.popen.terminate()
     assert worker.popen.wait(60) == 0
+    assert fleet.redis.acl_getuser("me")["channels"] in (["&/3.caddie.pidbox"], ["/3.caddie.pidbox"])
     assert list(fleet.redis.info("keyspace")) == ["db3"]
     assert fleet.redis.acl_log() == []
 
@@ -90,7 +103,57 @@ def test_a_full_disk_is_named(fleet, tmp_path):
     assert_unharmed(api, job)
 
 
+def refusals(api):
+    replies = api.http.get("/readyz/jobs"), api.http.post("/v1/jobs", json=deals(1))
+    assert [reply.status_code for reply in replies] == [503, 503]
+    [detail] = {reply.json()["detail"] for reply in replies}
+    return detail
+
+
+def test_a_cluster_is_named(fleet):
+    fleet.start_redis("--cluster-enabled", "yes")
+    api = fleet.start_api()
+    assert "cluster mode" in refusals(api)  # It has no slots yet, and so gives another error.
+    fleet.redis.execute_command("CLUSTER", "ADDSLOTS", *range(16384))
+    eventually(lambda: fleet.redis.set("up", 1))
+    assert "cluster mode" in refusals(api)
+    assert api.metric("caddie_redis_up") == api.metric("caddie_redis_unfit", cause="cluster") == 1
+    for database in "/0", "/3":
+        worker = caddie("worker", CADDIE_REDIS_URL=fleet.redis_url.removesuffix("/0") + database)
+        assert (worker.returncode, "cluster mode" in worker.stderr) == (2, True)
+
+
+def test_a_redis_that_evicts_is_named_and_its_results_can_be_saved(fleet):
+    fleet.start_redis("--maxmemory-policy", "volatile-lru")  # With no limit on its memory, it never evicts.
+    api, _ = fleet.start_api(), fleet.start_worker()
+    job = api.run(**deals(3))
+    fleet.redis.config_set("maxmemory", "100mb")
+    assert "maxmemory-policy to noeviction" in refusals(api)
+    assert api.metric("caddie_redis_unfit", cause="eviction") == 1
+    assert api.results(job).text.count("\n") == 4
+    fleet.redis.config_set("maxmemory-policy", "noeviction")
+    assert api.run(**deals(3))["state"] == "done"
+    assert api.metric("caddie_redis_unfit") == 0
+
+
+def test_tls_works_and_its_failures_are_named(fleet, tmp_path):
+    certificate, key, port = tmp_path / "certificate.pem", tmp_path / "key.pem", free_port()
+    made = ["-newkey", "rsa:2048", "-nodes", "-keyout", key, "-out", certificate]
+    names = ["-subj", "/CN=redis", "-addext", "subjectAltName=IP:127.0.0.1"]
+    subprocess.run([need("openssl"), "req", "-x509", *made, *names], check=True)
+    files = ["--tls-cert-file", certificate, "--tls-key-file", key, "--tls-ca-cert-file", certificate]
+    fleet.start_redis("--tls-port", port, *files)
+    url, own = f"rediss://127.0.0.1:{port}/0", f"ssl_certfile={certificate}&ssl_keyfile={key}"
+
+    distrustful = fleet.start_api(CADDIE_REDIS_URL=f"{url}?{own}")
+    assert re.search("certificate was refused: self.signed", refusals(distrustful))
+
+    fleet.redis_url = f"{url}?{own}&ssl_ca_certs={certificate}"
+    api, _ = fleet.start_api(CADDIE_RATE_LIMIT="99/second"), fleet.start_worker()
+    assert api.run(**deals(200))["summary"]["solvable"] == 97
+
+
 def test_the_private_redis_has_a_memory_limit(fleet, tmp_path):
-    fleet.serve("--workers", 0, CADDIE_STORAGE_BYTES=2**28)
+    fleet.serve("--workers", 0, PATH=Path(fleet.redis_program).parent, CADDIE_STORAGE_BYTES=2**28)
     redis = Redis(unix_socket_path=str((tmp_path / "data/redis.sock").resolve()))
     assert redis.info("memory")["maxmemory"] == 1.5 * 2**28
