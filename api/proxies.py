@@ -12,7 +12,7 @@ _PREFIX = re.compile(r"(/[\w.~%-]+)+", re.ASCII)
 
 
 def path_prefix(environ: Mapping[str, Any]) -> str:
-    """What a proxy has cut from the path. Any peer is believed, so this may go only into a reply that no cache keeps."""
+    """What a proxy has cut from the path. Any peer is believed, so it may go only into a reply that is not cached."""
     prefix: str = environ.get("HTTP_X_FORWARDED_PREFIX", "").rstrip("/")
     return prefix if _PREFIX.fullmatch(prefix) else ""
 

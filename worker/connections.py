@@ -77,7 +77,7 @@ def write_fault(error: RedisError) -> str | None:
 
 def memory_info(redis: Redis) -> dict[str, Any]:
     try:
-        return redis.info("memory")  # type: ignore[return-value]
+        return redis.info("memory")
     except ResponseError:  # Its user may lack the right to ask.
         return {}
 

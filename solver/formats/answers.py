@@ -26,7 +26,8 @@ def to_json(value: object) -> Any:
         return value.to_json()
     if isinstance(value, (tuple, list)):
         return list(map(to_json, value))
-    if (shown := _shown_fields(value.__class__)) is None:
+    kind: type = type(value)
+    if (shown := _shown_fields(kind)) is None:
         return value
     members: dict[str, Any] = {}
     for name, is_flattened, is_optional in shown:

@@ -13,7 +13,9 @@ CORRECTED = {"CADDIE_WORKER_NICENESS defaults to 19"}  # jobs failed beside any 
 # Facts that now hold in a more lenient form.
 RELAXED = {
     "caddie find needs just ['count', 'difficulty']": "caddie find needs just ['count']",
-    "caddie serve --processes: IntRange, default 1, from None": "caddie serve --processes: IntRange, default None, from None",
+    "caddie serve --processes: IntRange, default 1, from None": (
+        "caddie serve --processes: IntRange, default None, from None"
+    ),
 }
 
 
