@@ -60,6 +60,7 @@ bench: .venv/developer $(LAST_RELEASE)
 	$(BIN)/python -m benchmarks.speed $(if $(PEER),--peer $(PEER))
 	$(if $(wildcard $(LAST_RELEASE)),$(BIN)/python -m benchmarks.releases $(LAST_RELEASE))
 	$(BIN)/python -m benchmarks.family $(if $(PEER),--peer $(PEER))
+	$(BIN)/python -m benchmarks.points
 	$(BIN)/python -m benchmarks.service
 	$(BIN)/python -m benchmarks.hints $(if $(wildcard $(LAST_RELEASE)),--against $(LAST_RELEASE))
 	$(BIN)/python -m benchmarks.play

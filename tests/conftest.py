@@ -8,6 +8,7 @@ from caddie.solver.engines.any_layout import engine as any_layout
 from caddie.solver.engines.columns import engine as columns
 from caddie.solver.engines.columns import estimating
 from caddie.solver.engines.common import cpu
+from caddie.solver.engines.points import maximising
 from tests.support.services import Fleet
 
 settings.register_profile("caddie", deadline=None, derandomize=True, suppress_health_check=list(HealthCheck))
@@ -25,7 +26,7 @@ def pytest_collection_modifyitems(items):
 def kernel(request, monkeypatch):
     """Runs a test on each build of the kernels that this machine can run."""
     monkeypatch.setattr(builds, "INSTRUCTION_SET", request.param)
-    for pool in columns.searchers, any_layout.solvers, estimating.corridors:
+    for pool in columns.searchers, any_layout.solvers, estimating.corridors, maximising.maximisers:
         monkeypatch.setattr(pool, "idle", deque())
     any_layout._lattice.cache_clear()
 

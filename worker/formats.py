@@ -3,7 +3,7 @@
     1   Release 1.0's.
     2   Release 1.1's: other games and layouts, seeds, more extras, a find of other than one difficulty, and compact
         results (codec.py).
-    3   Rows as this release reads them.
+    3   Release 1.2's: points, what a replayed row reached, simulated players, and layouts with a name or coordinates.
 
 A range or a find gets the lowest format that can express it, so that older workers serve it too. A list always gets the
 newest, because its rows are stored as they were written and each release reads more of them than the last.

@@ -1,11 +1,11 @@
 """Batches for programs: arrays of best results, or rows as a job has them."""
 
 import json
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from itertools import repeat
 from math import ceil
-from typing import Any, SupportsIndex
+from typing import Any, SupportsIndex, cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -29,34 +29,37 @@ from .shards import by_rules
 from .tally import TOO_HARD, Summary
 
 
-@dataclass(frozen=True, slots=True)
-class Results:
+@dataclass(frozen=True)
+class Results(dict[str, NDArray[Any]]):
     """An array for each part of the best result, in the order of the deals. One that is `too_hard` has no result:
     it is not marked solvable, and has -1 for its cards and its stock.
 
-    Under the goal `verdict` those two are 0, unless it is too hard. Only a points goal has `points`.
+    The parts that the goal does not tell are None. The others are also the items of a dict, as a data frame wants.
     """
 
     solvable: NDArray[np.bool_]
-    cards_left: NDArray[np.int8]
-    stock_left: NDArray[np.int8]
+    cards_left: NDArray[np.int8] | None = None
+    stock_left: NDArray[np.int8] | None = None
     points: NDArray[np.int32] | None = None
+    too_hard: NDArray[np.bool_] = field(default=cast(Any, None), kw_only=True)
 
-    @property
-    def too_hard(self) -> NDArray[np.bool_]:
-        return self.cards_left < 0
+    def __post_init__(self) -> None:
+        if self.too_hard is None:
+            object.__setattr__(self, "too_hard", self.cards_left < 0)
+        self.update({name: part for name, part in vars(self).items() if part is not None})
 
 
 def _results(goal: Goal, outcomes: bytes) -> Results:
     """Each different outcome is spelled out once."""
     kinds, places = np.unique(np.frombuffer(outcomes, f"V{goal.packing.size}"), return_inverse=True)
-    cells = [
-        {"solvable": False, "cards_left": -1, "stock_left": -1} if each[0] == TOO_HARD else result_fields(goal, each)
-        for each in goal.unpack(kinds.tobytes())
-    ]
-    types = {"solvable": np.bool_, "cards_left": np.int8, "stock_left": np.int8, "points": np.int32}
-    names = (*goal.columns, *goal.later_columns)
-    return Results(*(np.array([each.get(name) or 0 for each in cells], types[name])[places] for name in names))
+    no_result = {"too_hard": True, "cards_left": -1, "stock_left": -1}
+    cells = [no_result if each[0] == TOO_HARD else result_fields(goal, each) for each in goal.unpack(kinds.tobytes())]
+    types = {"solvable": bool, "cards_left": np.int8, "stock_left": np.int8, "points": np.int32, "too_hard": bool}
+    parts: dict[str, Any] = {
+        name: np.array([each.get(name) or 0 for each in cells], types[name])[places]
+        for name in (*goal.columns, *goal.later_columns, "too_hard")
+    }
+    return Results(**parts)
 
 
 def solve_range(
@@ -115,6 +118,9 @@ class Batch:
     rows: list[dict[str, Any]]
     summary: Summary
     notices: list[str] = field(default_factory=list)
+
+    def __iter__(self) -> Iterator[dict[str, Any]]:
+        return iter(self.rows)
 
 
 def run_batch(

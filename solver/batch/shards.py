@@ -123,9 +123,7 @@ class _Work:
         if "replay" in self._plan.include:
             shard.tally.update(f"replay:{_replay_end(row.replay)}" for row in rows if not row.error)
         if self._plan.scoring and not self._plan.uses_scoring:
-            shard.tally[
-                NOTICE + "the scoring was not used, since no row has a solution and the goal is not points"
-            ] += len(rows)
+            shard.tally[NOTICE + _UNUSED_SCORING] += len(rows)
         shard.tally.update(NOTICE + cause for row in rows for cause in row.notices)
         shard.columns["deal"] += [row.deal for row in rows]
         shard.columns["id"] += [row.id for row in rows]

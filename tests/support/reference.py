@@ -14,7 +14,7 @@ def fits(rules, rank, top):
         return rules.opening == "free"
     if rules.name == "golf-a" and top == 13:
         return False
-    return abs(rank - top) in ((1, 12) if rules.name == "golf-c" else (1,))
+    return abs(rank - top) in ((1, 12) if rules.name in ("golf-c", "tripeaks") else (1,))
 
 
 def plays(rules, columns, top):

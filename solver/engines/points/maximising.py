@@ -21,8 +21,16 @@ class Best(NamedTuple):
     places: bytes  # a column, a slot or STOCK_MOVE for each move
 
 
+def _won_already(engine: Engine, record: bytes) -> Ending | None:
+    """The move that cleared the table earned the win, so nothing is left to earn."""
+    top = len(engine.frame.above)
+    return None if any(record[:top]) else Ending(0, 0, len(record[top + 1 :].rstrip(b"\0")))
+
+
 def best_line(engine: Engine, record: bytes, scoring: Scoring, run: int, must_win: bool, allowance: Allowance) -> Best:
     """`run` is the length of the run in progress. With `must_win`, only wins count, if there are any."""
+    if won := _won_already(engine, record):
+        return Best(True, won, b"")
     layout, frame = engine.rules.table, engine.frame
     chains = chains_of(layout)
 
@@ -47,6 +55,8 @@ def best_line(engine: Engine, record: bytes, scoring: Scoring, run: int, must_wi
 def second_opinion(
     engine: Engine, record: bytes, scoring: Scoring, run: int, must_win: bool, allowance: Allowance
 ) -> tuple[bool, Ending]:
+    if won := _won_already(engine, record):
+        return True, won
     rewards = rewards_of(scoring, engine.rules.table)
     best, best_win = exhaustive.endings(record, run, engine.frame, engine.rules, rewards, allowance)
     return best_win is not None, Ending(*(best_win if must_win and best_win else best))

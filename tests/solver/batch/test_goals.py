@@ -7,8 +7,9 @@ from caddie.solver.batch.options import PLAN_OPTIONS
 from caddie.solver.batch.plans import read_plan
 from caddie.solver.batch.results import header, write_shard
 from caddie.solver.batch.shards import solve_shard
-from caddie.solver.engines.goals import GOALS, BestScore
+from caddie.solver.engines.goals import BestScore
 from caddie.solver.engines.records import unpack_scores
+from caddie.solver.questions import goals
 from caddie.worker.codec import pack_results, unpack_results
 
 
@@ -35,7 +36,7 @@ class Fine(BestScore):
 
 
 def test_a_new_goal(monkeypatch):
-    monkeypatch.setitem(GOALS, "fine", Fine())
+    monkeypatch.setitem(goals._PLAIN_GOALS, "fine", Fine())
     monkeypatch.setitem(PLAN_OPTIONS[0].values.titles, "fine", Fine.title)
     batch = run_batch(deals=[1, 2, "x", {"deal": 2, "rules": "black-hole"}], goal="fine", verify=1)
     assert [(row["solvable"], row["fine"]) for row in batch.rows] == [(False, 6000), (True, 0), (None, None), (True, 0)]

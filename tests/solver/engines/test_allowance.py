@@ -16,12 +16,14 @@ from caddie.solver.engines.allowance import HINT_WORK, MILLISECOND, Allowance, L
 from caddie.solver.engines.any_layout import engine as any_layout
 from caddie.solver.engines.columns import engine as columns
 from caddie.solver.engines.columns import estimating
+from caddie.solver.engines.points import maximising
 from caddie.solver.engines.view import View
 from caddie.solver.machine import MEGABYTE
 from caddie.worker.codec import pack_results, unpack_results
 from tests.support.costly import ENDLESS_QUESTION, SIXTEEN_COLUMNS, UNCOVERED, large_game
 
 QUESTIONS = [solve, peek, verify, rate, review, partial(review, fair=True), hint, partial(hint, effort="deep")]
+QUESTIONS += [partial(each, goal="winning-points", scoring="microsoft") for each in (solve, peek)]
 WORK, MEMORY = 60 * MILLISECOND, 8 * MEGABYTE
 LAST_STEP = 15 * MILLISECOND  # A kernel finishes the step that it is in.
 UNCOUNTED = 20 * MEGABYTE  # for Python's objects, a lattice, the columns' searcher and what the allocator keeps
@@ -41,7 +43,7 @@ def ask_everything(seeds, work, memory):
             except LimitError as error:
                 limits.add(error.limit)
             spent.append(allowance.spent)
-            for pool in columns.searchers, any_layout.solvers, estimating.corridors:
+            for pool in columns.searchers, any_layout.solvers, estimating.corridors, maximising.maximisers:
                 pool.idle.clear()
             any_layout._lattice.cache_clear()
     return max(spent), 1024 * (resource.getrusage(resource.RUSAGE_SELF).ru_maxrss - before), limits
