@@ -3,7 +3,9 @@
 from collections.abc import Callable
 from typing import Any
 
-from flask import Flask
+import pydantic_core
+from flask import Flask, Response
+from flask.json.provider import DefaultJSONProvider
 from flask_cors import CORS
 
 from caddie import solver
@@ -19,7 +21,21 @@ from .routes import jobs, monitoring, pages, questions  # noqa: F401 (importing 
 from .settings import ApiSettings
 
 
+class _Json(DefaultJSONProvider):
+    sort_keys = False
+
+    def response(self, *args: Any, **kwargs: Any) -> Response:
+        """Pydantic's encoder takes a third of the time of Python's."""
+        try:
+            body = pydantic_core.to_json(args[0] if args else kwargs) + b"\n"
+        except pydantic_core.PydanticSerializationError:  # A reply may quote half of a surrogate pair.
+            return super().response(*args, **kwargs)  # type: ignore[return-value]
+        return Response(body, content_type=self.mimetype)
+
+
 class _Application(Flask):
+    json_provider_class = _Json
+
     def ensure_sync(self, func: Callable[..., Any]) -> Callable[..., Any]:
         """No view or hook is a coroutine, and Flask would inspect each of them for every request."""
         return func
@@ -29,7 +45,6 @@ def create_app() -> Flask:
     settings = load_settings(ApiSettings)
     configure_logging(settings, tuple(settings.keys))
     app = _Application(__name__)
-    app.json.sort_keys = False  # type: ignore[attr-defined]
     # A job's upload raises the first for itself. Each part of a form may hold half a megabyte of memory.
     app.config.update(MAX_CONTENT_LENGTH=MAX_ITEM_SIZE, MAX_FORM_PARTS=32)
     app.url_map.merge_slashes = False

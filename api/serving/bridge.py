@@ -28,6 +28,7 @@ _QUICK_BYTES = 8192  # A longer request may be slow to read.
 Message = dict[str, Any]
 Receive = Callable[[], Awaitable[Message]]
 Send = Callable[[Message], Awaitable[None]]
+SendWhole = Callable[[Message, bytes], Awaitable[None]]  # protocol.py adds this to ASGI.
 Reply = tuple[Message, bytes | Iterable[bytes]]
 
 log = structlog.get_logger(__name__)
@@ -105,7 +106,7 @@ class Bridge:
         self._requests = ThreadPoolExecutor(threads, "request")
         self._downloads = ThreadPoolExecutor(2, "download")  # making rows holds the GIL, so more would gain nothing
 
-    async def __call__(self, scope: Message, receive: Receive, send: Send) -> None:
+    async def __call__(self, scope: Message, receive: Receive, send: Send, *, send_whole: SendWhole) -> None:
         body = _Body(receive)
         environ = _environ(scope, body)
         try:
@@ -116,13 +117,15 @@ class Bridge:
             log.warning("request broke off", peer=environ["REMOTE_ADDR"])
             return
         start, pieces = self._answer_at_once(environ, body) or await self._answer_while_watching(environ, body, receive)
+        if isinstance(pieces, bytes):
+            await send_whole(start, pieces)
+            return
         try:
             await send(start)
-            if not isinstance(pieces, bytes):
-                await self._stream(pieces, receive, send)
-            await send({"type": "http.response.body", "body": pieces if isinstance(pieces, bytes) else b""})
+            await self._stream(pieces, receive, send)
+            await send({"type": "http.response.body"})
         finally:
-            _close(pieces)  # type: ignore[arg-type]
+            _close(pieces)
 
     def _answer_at_once(self, environ: dict[str, Any], body: _Body) -> Reply | None:
         whole = body.peek(_QUICK_BYTES - len(environ["QUERY_STRING"]))

@@ -1,5 +1,7 @@
 """Uvicorn's fast HTTP parser, with the checks and the older forms of HTTP that it leaves out."""
 
+import asyncio
+from functools import partial
 from typing import Any
 from urllib.parse import urlsplit
 
@@ -19,6 +21,36 @@ def _send_without_chunks(cycle: RequestResponseCycle) -> None:
         await send(message)
 
     cycle.chunked_encoding, cycle.send = False, send_as_it_is  # type: ignore[method-assign]
+
+
+class _Cork:
+    """Stands in for a transport, and joins what is written."""
+
+    def __init__(self, transport: asyncio.Transport) -> None:
+        self._transport = transport
+        self._pieces: list[bytes] = []
+        self.write = self._pieces.append
+
+    def flush(self) -> None:
+        if self._pieces:
+            self._transport.write(b"".join(self._pieces))
+            self._pieces.clear()
+
+    def close(self) -> None:
+        self.flush()
+        self._transport.close()
+
+
+async def _send_whole(cycle: RequestResponseCycle, start: Any, body: bytes) -> None:
+    """Uvicorn would send the head and the body apart, which costs a second system call and a second packet."""
+    transport, cork = cycle.transport, _Cork(cycle.transport)
+    cycle.transport = cork  # type: ignore[assignment]
+    try:
+        await cycle.send(start)
+        await cycle.send({"type": "http.response.body", "body": body})
+    finally:
+        cycle.transport = transport
+        cork.flush()
 
 
 class StrictProtocol(HttpToolsProtocol):
@@ -100,4 +132,4 @@ class StrictProtocol(HttpToolsProtocol):
 
     def _start_asgi_task(self, cycle: RequestResponseCycle, app: Any) -> None:
         self.answering = cycle
-        super()._start_asgi_task(cycle, app)
+        super()._start_asgi_task(cycle, partial(app, send_whole=partial(_send_whole, cycle)))
