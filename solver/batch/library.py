@@ -38,8 +38,8 @@ class Results(dict[str, NDArray[Any]]):
     """
 
     solvable: NDArray[np.bool_]
-    cards_left: NDArray[np.int8] | None = None
-    stock_left: NDArray[np.int8] | None = None
+    cards_left: NDArray[np.int8] | None
+    stock_left: NDArray[np.int8] | None
     points: NDArray[np.int32] | None = None
     too_hard: NDArray[np.bool_] = field(default=cast(Any, None), kw_only=True)
 
@@ -59,7 +59,7 @@ def _results(goal: Goal, outcomes: bytes) -> Results:
         name: np.array([each.get(name) or 0 for each in cells], types[name])[places]
         for name in (*goal.columns, *goal.later_columns, "too_hard")
     }
-    return Results(**parts)
+    return Results(**{"cards_left": None, "stock_left": None, **parts})
 
 
 def solve_range(

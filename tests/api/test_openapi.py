@@ -68,4 +68,4 @@ def test_the_error_codes_listed_are_those_raised():
     # These end in an error row, on the command line or in the log.
     unsent = {"invalid_id", "invalid_row", "invalid_setting", "keys_required", "not_enough_memory", "client_left"}
     assert raised - listed == unsent
-    assert listed - raised == {"not_found", "too_many_columns", "column_too_tall"}  # these are chosen at run time
+    assert listed - raised == {"not_found", "too_many_columns", "column_too_tall", "integer_card"}  # chosen at run time

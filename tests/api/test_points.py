@@ -20,7 +20,7 @@ def test_the_best_line_earns_what_was_promised(server):
 def test_a_bad_scoring_is_refused_before_a_job_starts(server):
     for path, request in ("/v1/solve", GAME), ("/v1/jobs", deals(3, goal="points")):
         refusal = server.http.post(path, json=request | {"scoring": {"slots": {"35": 1}}})
-        assert (refusal.status_code, refusal.json()["field"]) == (400, "scoring.slots")
+        assert (refusal.status_code, refusal.json()["field"]) == (422, "scoring.slots")
 
 
 def test_a_job_gives_what_the_library_does(server):

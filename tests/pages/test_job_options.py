@@ -9,7 +9,7 @@ from werkzeug.serving import make_server
 
 from caddie.api.routes import pages
 from caddie.solver.batch.options import EXTRAS, PLAN_OPTIONS, Count, Extra, OneOf, Option
-from caddie.solver.engines.goals import GOALS
+from caddie.solver.questions.goals import GOAL_TITLES
 from tests.support.pages import button, hold, start_job, wait_for
 from tests.support.services import free_port
 
@@ -27,7 +27,7 @@ def url_in_process():
 
 def test_each_option_reaches_the_job_and_is_shown_with_it(server, page):
     page.goto(f"{server.url}/jobs")
-    expect(page.get_by_label("Goal").locator("option")).to_have_text([goal.title for goal in GOALS.values()])
+    expect(page.get_by_label("Goal").locator("option")).to_have_text(list(GOAL_TITLES.values()))
     expect(page.get_by_label("replay")).to_be_hidden()
     page.get_by_label("A pasted list").check()
     expect(page.get_by_label("replay")).to_be_visible()

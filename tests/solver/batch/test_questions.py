@@ -76,7 +76,7 @@ def test_each_solution_is_replayed():
     listed = [*({"deal": 2, "solution": moves} for moves in solutions), 2, {"deal": 2, "solution": "nonsense"}]
     batch = run_batch(deals=listed)
     *replayed, plain, unread = batch.rows
-    assert batch.summary["replays"] == {"won": 1, "not_won": 1, "illegal": 1}
+    assert batch.summary["replays"] == {"won": 1, "not_won": 1, "illegal": 1, "blank": 1}
     for row, moves in zip(replayed, solutions, strict=True):
         alone = asdict(verify(read_game(2), moves))
         assert all(row[name] == alone[name] for name in ("legal", "won", "first_illegal"))

@@ -10,8 +10,9 @@ from caddie.solver.deals.numbers import DealNumber
 from caddie.solver.engines import records
 from caddie.solver.engines.engine import engine_for
 from caddie.solver.engines.goals import BEST_SCORE
+from caddie.solver.engines.records import to_record
 from caddie.solver.game.catalogue import DRAW_RULES, GOLF_RULES
-from caddie.solver.questions.solving import moves_to
+from caddie.solver.questions.solving import replayed_line
 from tests.support.data import DATA, request_of, rows
 from tests.support.engines import best_scores, plenty, second_opinions, verdicts
 from tests.support.reference import brute_force, games
@@ -88,8 +89,9 @@ def test_verdicts_of_later_positions_are_their_own(kernel, game):
 
 @pytest.mark.parametrize(("deal", "wrong"), [(1, 0), (1, 5), (2, -6)])
 def test_a_line_never_bears_out_a_score_that_is_too_good(kernel, deal, wrong):
+    start = read_game(deal).start
     with pytest.raises(DisagreementError):
-        moves_to(read_game(deal).start, Rules(), BEST_SCORE, (wrong,), plenty())
+        replayed_line(start, to_record(start, Rules()), Rules(), BEST_SCORE, (wrong,), plenty())
 
 
 def test_a_deal_of_nothing_but_runs_is_solved():

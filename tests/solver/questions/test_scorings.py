@@ -27,7 +27,10 @@ def test_one_table_also_asks_for_chosen_cards():
 
 def test_a_review_says_which_move_gave_points_away():
     line = solve(TRIPEAKS).solution
-    earned, steps = verify(TRIPEAKS, line, scoring="microsoft").points, review(TRIPEAKS.after(*line), scoring="microsoft")
+    earned, steps = (
+        verify(TRIPEAKS, line, scoring="microsoft").points,
+        review(TRIPEAKS.after(*line), scoring="microsoft"),
+    )
     assert sum(step.points_lost for step in steps.steps) == 33_500 - earned > 0
 
 
