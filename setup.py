@@ -15,6 +15,7 @@ VECTORISED = {
     "expectimax": ["avx2"],
     "corridor": ["avx2"],
     "solver": ["avx2"],
+    "simulator": ["avx2"],
     "branch_and_bound": ["avx2"],
 }
 IS_X86 = platform.machine().lower() in ("x86_64", "amd64")
