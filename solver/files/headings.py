@@ -33,7 +33,9 @@ _COMMON_COLUMNS = re.compile(
     "(cards|stock)_left|difficulty|rating(_version)?|player_win_rate|critical_moves|started_at|best_move|win_chance|"
     f"hint_exact|legal|won|first_illegal|{_ALSO_DEAL.pattern}|"
 )
-_A_SOLITAIRE = re.compile("golf|putt|klondike|spider|free-?cell|pyramid|peaks|black-hole|e(lev|scal)ator|thieves|yukon")
+_A_SOLITAIRE = re.compile(
+    r"(golf|putt|klondike|spider|free-?cell|pyramid|peaks|black-hole|elevator|escalator|thieves|yukon)[abc]?(?![a-z])"
+)
 # These mean nothing but rules, wherever they stand.
 _RULE_WORDS = {name for name in (*GAME_NAMES, *DRAW_RULES, *OPENINGS) if "-" in name or name in RULE_SETS}
 _LONGEST_LABEL = 100

@@ -50,7 +50,7 @@ def read_rows(
                     yield row
         except NoDealsError as refusal:
             refusals.append(refusal)
-            notices.add("A sheet was passed over, as it has no list of deals and no header with a deal column")
+            notices.add('A sheet was passed over, as it is no list of deals and has no column headed "deal"')
     if not has_rows:
         raise refusals[0] if refusals else UnreadableError("no_deals", "The file holds no deals.")
 

@@ -6,7 +6,7 @@ from ..errors import blaming, quote
 from ..game.layouts import Layout
 from ..game.shapes import check_shape, typed_in_rows
 from .board_lines import HEADERS, Kind, Line, refusal
-from .cards import look_up_card
+from .cards import ADD_SPACES, JOINED_RANKS, look_up_card
 
 _ROW_LABEL = re.compile(r"\W*+row ?\d", re.IGNORECASE)
 _PLACEHOLDER = re.compile(r"[-._x]{1,3}", re.IGNORECASE)
@@ -66,6 +66,8 @@ def find_columns(lines: list[Line], columns: int, *, has_suits: bool) -> list[Li
     for line in block[:columns]:
         if line.kind not in (Kind.COLUMN, Kind.BLANK):
             fault = f": {quote(line.text.strip())} stands where a column is due, and is not cards."
+            if JOINED_RANKS.fullmatch(line.text.strip()):
+                fault = f": {quote(line.text.strip())} seems to be several cards. {ADD_SPACES}"
             raise refusal(line, fault, "invalid_card")
     return list(block[:columns])
 

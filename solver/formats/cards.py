@@ -10,6 +10,8 @@ from .card_objects import is_face_down, read_card_object
 from .notices import Notices
 
 JOINED_CARDS = re.compile(r"(?:(?:10|[02-9TJQKA])[CDHS♣♦♥♠][-/.]?){2,}+|(?=(?:\d*+[TJQKA]){2})[\dTJQKA]{4,}+", re.I)
+JOINED_RANKS = re.compile(r"(?:10|[2-9TJQKA]){2,}+", re.I)  # or a number, or a card with a typo
+ADD_SPACES = 'Put a space between each two, as in "7 T K" or "7H TS KD".'
 
 _SHORT_RANKS = {spelling: rank for rank in RANKS for spelling in (RANK_LETTERS[rank - 1], str(rank))}
 
@@ -53,8 +55,8 @@ def read_card(value: object) -> Card:
         raise InputError(code, f"Only a stock card, or a covered one in a `face_down` slot, can be unseen ({UNSEEN}).")
     if re.fullmatch(r"[?0Xx*#_]{1,3}", text):
         fault = f'is not a card. Write "{UNSEEN}" for one that is unknown, and "T" for a ten.'
-    elif JOINED_CARDS.fullmatch(text):
-        fault = 'seems to be several cards. Put a space between each two, as in "7 T K" or "7H TS KD".'
+    elif JOINED_CARDS.fullmatch(text) or (JOINED_RANKS.fullmatch(text) and not text.isdecimal()):
+        fault = f"seems to be several cards. {ADD_SPACES}"
     elif code == "integer_card":
         fault = (
             "is an integer, and programs number the deck in at least four conflicting ways. "

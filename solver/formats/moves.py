@@ -29,7 +29,10 @@ _VERDICT = re.compile(r"(solved|unsolved|intractable|exceeded max_iters_limit ?)
 _TITLE = re.compile(
     r"\b(solution|moves|golf|tri-?peaks|black.hole|all.in.a.row)\b|^(deal|game|board) \W?\d", re.IGNORECASE
 )
-_MOVE_WORD = re.compile(r"^(move|play)\b|\b(draw|undo|talon|stack|foundations?|waste|stock)\b", re.IGNORECASE)
+# A move with a typo still starts or ends as moves do. A title may have the same words elsewhere.
+_LIKE_A_MOVE = re.compile(
+    r"^(move|draw|undo)\b|^(play \S++|deal [a-z]++)$|\b(draw|talon|foundations?|waste|pile)\W*+$", re.IGNORECASE
+)
 _NUMBERING = re.compile(r"(?:move |step )?\d{1,3}[.):](?: |$|(?=\D))|[-*•] ", re.IGNORECASE)
 _STEP = re.compile(
     r"""(?: move\ (?:a\ card|(?P<played>[^ ]++))\ from\ stack\ (?P<column>\d{1,3})\ to\ (?:the\ )?foundations(?:\ 0)?
@@ -142,9 +145,9 @@ def _lines_of_moves(text: str, notices: Notices) -> list[tuple[int, str]]:
 
 def _holds_a_move(line: str) -> bool:
     """Or one with a typo."""
-    words = re.findall("[^ ,;:@]+", _NUMBERING.sub("", line, count=1))
+    words = re.findall("[^ ,;:@]+", move := _NUMBERING.sub("", line, count=1))
     is_short = all(len(word) <= 2 for word in words) and not line.isdecimal()
-    return is_short or any(map(is_surely_a_card, words)) or bool(look_up_card(line) or _MOVE_WORD.search(line))
+    return is_short or any(map(is_surely_a_card, words)) or bool(look_up_card(line) or _LIKE_A_MOVE.search(move))
 
 
 def _add_moves(line: str, moves: list[Move], layout: Layout) -> None:

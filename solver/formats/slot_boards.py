@@ -28,7 +28,9 @@ _NARROWEST_WRAP = 10  # Shorter lines of one length could be columns.
 def _misfit(lines: list[Line], cause: str) -> InputError:
     sizes = listed([str(len(line.words)) for line in lines[:12]] or ["0"], "and") + ", and so on" * (len(lines) > 12)
     place = f"Line {lines[0].number}: " if lines else ""
-    return InputError("invalid_board", f"{place}There are lines of {sizes} cards. {cause} {FORM}")
+    return InputError(
+        "invalid_board", f"{place}There are {'lines of ' * (len(lines) > 1)}{sizes} cards. {cause} {FORM}"
+    )
 
 
 def card_lines(lines: list[Line]) -> list[Line]:

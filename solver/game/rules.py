@@ -31,9 +31,9 @@ def as_choice(text: str) -> str:
     return "-".join(text.lower().translate(_BETWEEN_WORDS).split()).removesuffix("-solitaire")
 
 
-def choose(field: str, value: object, choices: Collection[str]) -> str:
+def choose(field: str, value: object, choices: Collection[str], aliases: Collection[str] = ()) -> str:
     choice = as_choice(value) if isinstance(value, str) else None
-    if choice is None or choice not in choices:
+    if choice is None or (choice not in choices and choice not in aliases):
         raise InputError("invalid_option", f"{quote(value)} is not one of {', '.join(choices)}.", field)
     return choice
 
@@ -84,7 +84,7 @@ class Rules:
     layout: Layout | None = None
 
     def __post_init__(self) -> None:
-        game = RULE_SETS[RULE_NAMES[choose("rules", self.name, RULE_NAMES)]]
+        game = RULE_SETS[RULE_NAMES[choose("rules", self.name, RULE_SETS, RULE_NAMES)]]
         opening = game.opening if isinstance(self.opening, _Usual) else choose("opening", self.opening, OPENINGS)
         layout = game.layout if self.layout is None else as_layout(self.layout)
         if layout == game.layout:
@@ -154,7 +154,7 @@ def override_rules(
     if isinstance(rules, str) and as_choice(rules) in OPEN_GAMES:
         rules = OPEN_GAMES[as_choice(rules)]
         layout = layout or replace(RULE_SETS[rules].layout, face_down=())
-    game = RULE_SETS[base.name if rules is None else RULE_NAMES[choose("rules", rules, RULE_NAMES)]]
+    game = RULE_SETS[base.name if rules is None else RULE_NAMES[choose("rules", rules, RULE_SETS, RULE_NAMES)]]
     inherited = game.opening if base.opening == RULE_SETS[base.name].opening else base.opening
     return _shared_rules(
         game.name,

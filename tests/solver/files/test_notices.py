@@ -54,6 +54,7 @@ def test_a_clean_file_has_none(content):
         ("deal,note\n1,Black Hole\n2,golf-c\n", "line 2, 'Black Hole'; line 3, 'golf-c'"),
         ("deal,Variant,layout\n1,A,portrait\n2,B,1920x1080\n", "that heading: 'Variant'; 'layout'"),
         ("deal,solution,moves played\n1,no,37\n2,see my notes,12\n", "that heading: 'solution'; 'moves played'"),
+        ("deal,type\n1,putter\n2,driver\n", "column was passed over: 'type'"),
         ("deal,rules,variant\n1,golf-b,control\n2,golf-b,test\n", "that heading: 'variant'"),
         (workbook(May=[[1], [2]], Plans=[["name", "nr"], ["a", 3]]), "sheet 'Plans'"),
         (workbook(May=[[1]], June=[["My deals"], ["deal"], [2]]), "sheet 'June', line 1, 'My deals'"),

@@ -71,6 +71,13 @@ def test_advice_to_set_a_layout(fields):
     assert hint(read_game(**fields, layout=layout), "fast").options
 
 
+@pytest.mark.parametrize("ranks", ["98", "6A23", "9K", "98KQ", "10J2"])
+@pytest.mark.parametrize("board", ["Talon: 7 T\nFoundations: 5\n4 3\n{}\n", "Talon: Q{}\nFoundations: 5\n4 3\n"])
+def test_advice_for_ranks_with_no_spaces(board, ranks):
+    assert "a space between" in detail(board=board.format(ranks))
+    assert hint(read_game(board=board.format(re.sub("10|.", r" \g<0>", ranks))), "fast").options
+
+
 @pytest.mark.parametrize("key", ["tableau", "piles", "board"])
 def test_advice_for_json_with_other_keys(key):
     right = read_game(1).start.to_json()

@@ -47,6 +47,9 @@ def test_a_solution_as_programs_and_people_write_it(text):
         ("Move a card from stack 4 to the foundations, then win", "'then'"),
         ("turn one over\nAH", "Line 1"),
         ("Solution: AH\ndraw", "Line 1"),
+        ("Deal tlaon\nDeal talon", "Line 1"),
+        ("1. Dael talon\n2. Deal talon", "Line 1"),
+        ("Deal talon\nMvoe a card from stack 4 to the foundations", "Line 2"),
         ("Info: Card moved is AH", "the move before it"),
         ("AH\nInfo: Card moved is AC", "the move before it"),
         ("Solved!\nAH\nSolved!\nAC", "Line 3: This output does not hold exactly one solution"),
@@ -58,6 +61,13 @@ def test_no_word_is_dropped(text, words):
     with pytest.raises(InputError) as refusal:
         read_moves(text, GAME.rules.table)
     assert words in refusal.value.detail
+
+
+@pytest.mark.parametrize("title", ["My game", "Play of the day", "Stock left: 5", "Golf, draw any time", "Deal 2"])
+def test_any_title_may_stand_above_a_solver_s_moves(title):
+    game = read_game(2, moves=printed("Move a card from stack {1} to the foundations", "Deal talon", f"{title}\n"))
+    assert game.moves == SOLUTION
+    assert list(game.notices) == [f"A title or a comment was passed over: line 1, {title!r}."]
 
 
 def test_a_named_draw_is_checked():
