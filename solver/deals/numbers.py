@@ -63,9 +63,10 @@ def read_deal_number(value: object, *, from_spreadsheet: bool = False) -> DealNu
         )
     number = _ZERO_FRACTION.sub("", name["number"]) if name and len(name["number"]) <= _LONGEST_NUMBER else ""
     if not name or not _NUMBER.fullmatch(number):
-        raise InputError(
-            "invalid_deal", f'{quote(value)} is not a deal number. Write one as "24", "ms:24" or "kpat:24".'
-        )
+        advice = 'Write one as "24", "ms:24" or "kpat:24".'
+        if re.fullmatch(r"[0-9]{1,3}\.[0-9]{3}", number):
+            advice = f"Its point could mark a fraction. If it marks thousands, write {number.replace('.', '')}."
+        raise InputError("invalid_deal", f"{quote(value)} is not a deal number. {advice}")
     deal = _checked(name["family"] or "pysolfc", int(number if number.isdecimal() else re.sub(r"\D", "", number)))
     if number != name["number"] and deal.number > LARGEST_EXACT_FLOAT:
         raise InputError("rounded_deal_number", f"{quote(value)} has lost digits to floating point. {_AS_TEXT}")

@@ -19,7 +19,8 @@ _MOST_LINES_IN_A_CELL = 100
 def split_cells(text: str, delimiter: str, below: Iterable[str] = ()) -> tuple[list[str] | None, int]:
     """The cells, or None if a quote is left open, and how many of the lines `below` a quoted cell took."""
     if delimiter == PYSOLFC_LOG:
-        return list(filter(None, row.groups())) if (row := _LOG_LINE.fullmatch(text.strip())) else [text], 0
+        row = _LOG_LINE.fullmatch(text.replace("\xa0", " ").strip())
+        return list(filter(None, row.groups())) if row else [text], 0
     if '"' not in text:
         return text.split(delimiter), 0
     # Only a line with an open quote may go on, and then strictly, so that a stray quote swallows no rows.

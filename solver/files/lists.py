@@ -48,7 +48,8 @@ def lines_above_list(sample: list[str]) -> tuple[int, int]:
         raise NoDealsError(
             "unreadable_file",
             f"No deals were found in the file, which starts {quote(filled[0])}. Caddie reads deal names one to a "
-            "line, CSV whose header has a deal, code, board or position column, JSON, and boards.",
+            "line, CSV whose header has a deal, code, board or position column, boards, and JSON with no "
+            "title or comment.",
         )
     end = max((index for index, name in enumerate(names[:first]) if not name), default=0)
     return first or 0, end if all(" " in name for name in names[:end] if name) else 0

@@ -34,6 +34,8 @@ def _invalid(detail: str) -> InputError:
 
 def read_board(text: str, first_line: int, rules: Rules, asked: dict[str, Any], notices: Notices) -> Game:
     """The rules that were `asked` for come first, then the board's own, then `rules`."""
+    if not text.strip():
+        raise _invalid("The text is empty.")
     texts = text.removesuffix("\n").split("\n")
     if len(texts) - texts.count("") > _MOST_LINES:
         raise TooLargeError("too_large", f"A board may have at most {_MOST_LINES:,} lines that are not empty.")
@@ -117,8 +119,7 @@ def _refuse_what_is_not_understood(lines: list[Line], stock: Line | None, waste:
             raise refusal(line, f" has cards with no known label: {quote(line.text)}. {_FORM}.")
     if not waste:
         check_shape([line.words for line in piles], 0, layout)
-        cause = 'There is no "Foundations:" line' if any(line.text.strip() for line in lines) else "The text is empty"
-        raise _invalid(f"{cause}. {_FORM}; or JSON or XML with nothing around it.")
+        raise _invalid(f'There is no "Foundations:" line. {_FORM}; or JSON or XML with nothing around it.')
     for line in lines:
         if line.kind is Kind.OTHER_ORDER:
             order = "List each column's exposed card last and the stock's next card first, and remove the line."

@@ -9,6 +9,7 @@ from ..game.cards import UNSEEN
 from ..game.catalogue import DRAW_RULES, GAME_NAMES
 from ..game.rules import as_choice
 from .cards import JOINED_CARDS, SUITED_SPELLINGS, is_surely_a_card, look_up_card
+from .text import uncoloured
 
 
 class Kind(IntEnum):
@@ -83,7 +84,7 @@ def classify(number: int, text: str) -> Line:
     if words[0] in ("Talon:", "Foundations:") and _SUITED.issuperset(words[1:]):
         return Line(number, text, Kind.STOCK if words[0] == "Talon:" else Kind.WASTE, tuple(words[1:]))
     # Those two are what programs write. What people type takes longer to tell.
-    plain = " ".join(text.translate(_PUNCTUATION).split())
+    plain = " ".join((text := uncoloured(text)).translate(_PUNCTUATION).split())
     kind, rest, label = _labelled(plain) or _unlabelled(plain)
     return Line(number, text, kind, () if rest.strip().lower() in _NOTHING else tuple(rest.split()), label)
 

@@ -23,6 +23,7 @@ _FILE_SOURCES = ("deal", "code", "position", "board")  # those that say the most
 FILE_FIELDS = (*_FILE_SOURCES, "moves", *RULE_FIELDS)
 
 _PILES, _BESIDE = (*POSITION_FIELDS, SOLVITAIRE_COLUMNS), ("id", "moves", "solution", *RULE_FIELDS)
+_BELOW_COMMENTS = re.compile(r"(?:(?:#|//|/\*).*+\s++)++\{")  # It is refused as JSON, and not as a board.
 _DEAL_NAME = re.compile(r"#?\s*+(\d|golf\d|pysolfc|ms|kpat).*", re.IGNORECASE)
 
 
@@ -86,7 +87,7 @@ def _read_board(text: object, asked: dict[str, Any], rules: Rules, notices: Noti
     content = (text := tidy(text)).strip()
     try:
         refuse_binary_formats(content[:16].encode("latin-1", "replace"))
-        if content.startswith("{"):
+        if content.startswith("{") or (content.endswith("}") and _BELOW_COMMENTS.match(content)):
             return _read_json_board(json_text.loads(text), asked, rules, notices)
     except UnreadableError as error:  # The request itself was readable.
         raise InputError(error.code, error.detail) from None

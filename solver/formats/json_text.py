@@ -38,6 +38,16 @@ def _invalid(cause: str, line: int | None = None) -> UnreadableError:
     return UnreadableError("invalid_json", f"The JSON cannot be read{where}: {cause}.")
 
 
+def _cause(error: json.JSONDecodeError) -> str:
+    """The parser says only what it expected, so the commonest slips get words of their own."""
+    before, found = error.doc[: error.pos].rstrip()[-1:], error.doc[error.pos : error.pos + 2]
+    if found.startswith(("#", "//", "/*")):
+        return "JSON has no comments, so remove this one"
+    if before == "," and found.startswith(("]", "}")):
+        return f"remove the comma before {found[0]}"
+    return error.msg.removesuffix(" at").lower()
+
+
 def loads(text: str) -> Any:
     if text.count("[") + text.count("{") > MAX_NESTING:
         steps = (1 if bracket in "[{" else -1 for bracket in _BRACKET.findall(_STRING.sub("", text)))
@@ -49,7 +59,7 @@ def loads(text: str) -> Any:
         return _STRICT.decode(text.strip())
     except json.JSONDecodeError as error:
         line = error.lineno if "\n" in text.strip() else None
-        raise _invalid(f"{error.msg.removesuffix(' at').lower()} (column {error.colno})", line) from None
+        raise _invalid(f"{_cause(error)} (column {error.colno})", line) from None
     except ValueError as error:
         raise _invalid(str(error).split(":")[0]) from None
 
@@ -92,7 +102,7 @@ class JsonStream:
             if end - self._offset < MAX_ITEM_SIZE:
                 self._chunks.raise_fault()
                 line = self.line + self._buffer.count("\n", self._offset, error.pos)
-                raise _invalid(error.msg.removesuffix(" at").lower(), line) from None
+                raise _invalid(_cause(error), line) from None
         if end - self._offset >= MAX_ITEM_SIZE:
             detail = f"The JSON value at line {self.line} is over the limit of {MAX_ITEM_SIZE:,} characters."
             raise TooLargeError("too_large", detail)
@@ -125,6 +135,8 @@ class JsonStream:
         if self.peek() != closing:
             yield
         while self.expect(",", closing) == ",":
+            if self.peek() == closing:
+                raise _invalid(f"remove the comma before {closing}", self.line)
             yield
 
     def _advance(self, offset: int) -> None:

@@ -12,7 +12,7 @@ from . import json_text
 from .cards import is_surely_a_card, look_up_card, read_card
 from .notices import Notices
 from .position_json import check_keys
-from .text import tidy
+from .text import tidy, uncoloured
 
 # What the solvers print around their moves, and what people add. A line here has single spaces.
 _NO_MOVE = re.compile(
@@ -52,7 +52,7 @@ def _invalid(detail: str) -> InputError:
 def read_moves(value: object, layout: Layout, notices: Notices | None = None) -> tuple[Move, ...]:
     """A list of moves, or text: words such as "AH, draw", a JSON list, or a solver's output."""
     if isinstance(value, str):
-        text = tidy(value)
+        text = uncoloured(tidy(value))
         if not re.match(r"\s*+(\{|\[(?!=|START BOARD))", text):
             return _read_text(text, layout, notices or Notices())
         value = json_text.loads(text)

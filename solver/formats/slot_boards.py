@@ -10,7 +10,7 @@ from ..game.position import Position
 from ..game.rules import Rules
 from ..game.shapes import check_shape, title
 from .board_lines import Kind, Line, classify, refusal
-from .cards import read_card
+from .cards import look_up_card, read_card
 from .notices import Notices
 
 SLOTS_LABEL = re.compile(r"\W*+(?:slots|(peaks|board|tableau|table|row ?\d))\W{0,2}[:=]", re.IGNORECASE)
@@ -50,6 +50,8 @@ def card_lines(lines: list[Line]) -> list[Line]:
         if line.kind is Kind.COLUMN or set(line.text.replace(",", " ").split()) == {GONE}:
             found.append(line._replace(words=line.words or (GONE,) * max(line.text.count(GONE), 1)))
         elif line.kind in _NOT_READ:
+            if line.kind is Kind.UNKNOWN and look_up_card(line.text.split()[0]):  # The word at fault says more.
+                _cards([line._replace(words=tuple(line.text.replace(",", " ").split()))])
             cause = "could be a count or a card" if line.kind is Kind.NUMBER else "is not understood"
             raise refusal(line, f" {cause}: {quote(line.text)}. {FORM}")
     return found

@@ -26,6 +26,7 @@ _BINARY_FORMATS = {
     rb"\xd0\xcf\x11\xe0": "an old or encrypted workbook. Save it as CSV or .xlsx",
 }
 _INVISIBLE = re.compile("[\ufeff\u200b\u200e\u200f\u2060\x1a]+")
+_COLOUR = re.compile(r"\x1b\[[\d;]*+m")
 _FENCE = re.compile(r"^[ \t]*+(?:`{3,}+|~{3,}+)[ \t]*+[\w+-]*+[ \t]*+$", re.MULTILINE)
 
 
@@ -99,6 +100,11 @@ def read_text(file: IO[bytes]) -> str:
 def pieces(text: IO[str]) -> Iterator[str]:
     """Each line, tidied and with its newline. One that is over the limit comes in several pieces."""
     return map(tidy, iter(partial(text.readline, MAX_ITEM_SIZE + 1), ""))
+
+
+def uncoloured(text: str) -> str:
+    """Without a terminal's colour codes. An id keeps them, so this is no part of `tidy`."""
+    return _COLOUR.sub("", text)
 
 
 def tidy(text: str) -> str:

@@ -17,7 +17,7 @@ MOST_DECKS = 2
 MOST_JOKERS = 4
 
 # Keys that describe a layout to people, and change nothing in it.
-_REMARK = re.compile(r"name|title|description|author|comments?|notes?|[_$#/].*", re.IGNORECASE)
+_REMARK = re.compile(r"name|title|description|author|comments?|remarks?|notes?|[_$#/].*", re.IGNORECASE)
 
 
 class LayoutJson(TypedDict):

@@ -115,6 +115,7 @@ Dead King Golf            2                     2026-12-01  09:30  Won
         "| deal | rules |\n|---|:-:|\n| 1 | Putt Putt |\n| 2 | GOLF_A |\n",
         '```json\n[{"deal": 1.0, "variant": "relaxed"},\n{"deal": "2", "solvable": true, "rules": "golf-a"}]\n```\n',
         LOG,
+        LOG.replace(" ", "\xa0"),
         "deal,mode\n1,Relaxed\n2,Dead King\n",
         workbook([["deal", "rules"], [1, "relaxed"], [2, "golf-a"]], [["Notes"], ["made in", 2024]]),
         workbook([["Notes on these deals"]], [["May"], [], ["Deal", "Rules"], [1, "relaxed"], [2.0, "golf-a"]]),

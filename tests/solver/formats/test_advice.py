@@ -1,11 +1,14 @@
 """Each refusal names its cause, and its advice works when it is followed."""
 
+import io
 import json
 import re
 
 import pytest
 
-from caddie.solver import InputError, hint, read_game, solve
+from caddie.solver import InputError, Rules, hint, read_game, solve
+from caddie.solver.files.reading import read_rows
+from caddie.solver.files.rows import parse_row
 from caddie.solver.formats.board import write_board
 from tests.support.data import BOARD_1
 
@@ -31,6 +34,7 @@ def detail(**fields):
         (f"{WASTE} {STOCK}\n{ROWS}", ("lines of 24, 3, 6, 9 and 10", '"Foundations:"'), LABELLED),
         (f"Board: {TABLE}\nStock: {WASTE} {STOCK}", ("no line has the waste", '"Foundations:"'), LABELLED),
         (LABELLED[:-3], ("rows of 3, 6, 9 and 10", "with -- for a card that is gone"), LABELLED[:-2] + "--"),
+        (" ".join([*DECK, "(easy)"]), ("'(easy)' is not a card",), " ".join(DECK)),
         ("".join(RANKS), ("a space between",), " ".join(RANKS)),
         ("".join(DECK), ("a space between",), " ".join(DECK)),
         (" ".join(f"{rank}S" for rank in RANKS), ("write ranks alone",), " ".join(RANKS)),
@@ -85,6 +89,24 @@ def test_advice_for_json_with_other_keys(key):
     assert f"under the key \"columns\", not '{key}'" in message
     keys = re.findall(r'"(\w{5,})": ', message)
     assert read_game(board=json.dumps({key: right[key] for key in keys})) == read_game(1)
+
+
+@pytest.mark.parametrize("slip", ['// mine\n{"deal": 2}', '{"deal": 2 /* mine */}', '# mine\n\n{\n"deal": 2\n}'])
+def test_advice_for_a_comment_in_json(slip):
+    assert "JSON has no comments, so remove this one" in detail(board=slip)
+    assert read_game(board=re.sub("[/#* ]+mine[ */]*", "", slip)) == read_game(2)
+
+
+@pytest.mark.parametrize("slip", ['{"deal": 2,\n}', "[1, 2, ]", '[{"deal": 2, "moves": ["AH",]}]', '{"deals": [1],}'])
+def test_advice_for_a_last_comma_in_json(slip):
+    with pytest.raises(InputError, match=r"at line [12]: remove the comma before"):
+        list(read_rows(io.BytesIO(slip.encode())))
+    rows = read_rows(io.BytesIO(re.sub(r",\s*(?=[]}])", "", slip).encode()))
+    assert {parse_row(row, Rules()).error for row in rows} == {None}
+
+
+def test_advice_for_a_point_between_thousands():
+    assert read_game(re.search(r"write (\d+)", detail(deal="12.345"))[1]) == read_game(12345)
 
 
 def test_advice_for_a_position_as_text():

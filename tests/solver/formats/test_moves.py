@@ -29,6 +29,7 @@ PERL_BOARD = "\n\nFoundations: [  -> {0} ]\n: 7H [ 4H -> ]\n:\n"
         printed("Move {2}: {0}", "Move {2}: draw", "Solution for deal 2:\n", ""),
         printed("- {0}", "- draw", "```text\n", "```"),
         printed("{0}", "draw"),
+        printed("\x1b[32mMove a card from stack {1} to the foundations\x1b[0m", "Deal talon"),
         printed("{0},", "deal talon,", "Solved! ", "").replace("\n", " "),
         printed("{0}", "draw", "# mine\n", "").replace("\n", "\r"),
     ],

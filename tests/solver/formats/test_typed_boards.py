@@ -45,6 +45,7 @@ def refusal(**fields):
         lines(f"- {TALON}", f"> {WASTE}", "Rules: standard", *labelled("Pile {}:\n")),
         json.dumps({"deal": 1.0, "position": DEAL_1.to_json(), "board": BOARD_1}),
         "#ms1",
+        lines(*(f"\x1b[1;32m{line}\x1b[0m" for line in (TALON, WASTE, *COLUMNS))),
     ],
     ids=lambda text: repr(text[:25]),
 )
