@@ -7,6 +7,8 @@ import tempfile
 from pathlib import Path
 from statistics import median
 
+from openpyxl import Workbook  # type: ignore[import-untyped]
+
 from caddie.solver import Rules, rate, read_game, solve, solve_range
 from caddie.solver.deals.decks import numbered_decks
 from caddie.solver.deals.numbers import DealNumber
@@ -15,6 +17,7 @@ from caddie.solver.engines.allowance import Allowance
 from caddie.solver.engines.builds import INSTRUCTION_SET, load
 from caddie.solver.engines.columns import search
 from caddie.solver.engines.common import cpu
+from caddie.solver.files.reading import read_rows
 from caddie.solver.formats.board import write_board
 
 from .common import latencies, report, run_caddie, timed
@@ -86,6 +89,22 @@ def files(folder: Path, count: int = 100_000) -> None:
         report(f"A file of {name}", f"{share:.0%} of a range's speed, {runs[-1][1].megabytes:.0f} MB")
 
 
+def workbook(folder: Path, count: int = 100_000) -> None:
+    rows = [("id", "deal"), *((f"row {number}", number) for number in range(1, count + 1))]
+    sheet = (book := Workbook(write_only=True)).create_sheet()
+    for row in rows:
+        sheet.append(row)
+    book.save(folder / "deals.xlsx")
+    (folder / "deals.csv").write_text("".join(f"{name},{deal}\n" for name, deal in rows))
+
+    def seconds(name: str) -> float:
+        with (folder / name).open("rb") as file:
+            return timed(lambda: sum(1 for _ in read_rows(file)))
+
+    ratio = median(seconds("deals.xlsx") / seconds("deals.csv") for _ in range(5))
+    report("Reading a workbook's rows", f"{ratio:.1f} times as long as the same in CSV")
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--peer")
@@ -101,6 +120,7 @@ def main() -> None:
         report("caddie solve 24, whole process", latencies([run_caddie("solve", 24).seconds for _ in range(15)]))
         scaling()
         files(Path(scratch))
+        workbook(Path(scratch))
 
 
 if __name__ == "__main__":

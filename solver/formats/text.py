@@ -71,6 +71,7 @@ def decoded(content: io.BufferedReader) -> IO[str]:
 
     refuse_binary_formats(sample := content.peek())
     found = detect(sample, max_bytes=_SAMPLE_SIZE, include_encodings=_ENCODINGS.split())["encoding"]
+    # Accents may follow the sample, and chardet gives None for text that starts "BM" or ends in Ctrl-Z.
     text = io.TextIOWrapper(content, "utf-8" if found in ("ascii", None) else found, errors="replace")
     # Text in the wrong width starts with a null, and in the wrong byte order each character ends in one.
     if "\0" in (start := sample[:8].decode(text.encoding, "replace")) or {ord(each) % 256 for each in start} == {0}:

@@ -208,6 +208,11 @@ def test_the_first_accent_may_come_anywhere(encoding, before):
     assert [row.id for row in rows] == ["a", "été"]
 
 
+@pytest.mark.parametrize("content", ["id,deal\nx,1\n\x1a", "BMW club\nid,deal\nx,1\n", "MZ,deal\nx,1\n"])
+def test_text_that_looks_like_binary_data_is_read(content):
+    assert outline(content) == ["1 golf-b"]
+
+
 def test_a_workbook_keeps_a_long_number_only_as_text():
     rounded, whole = outline(workbook([["deal"], [26464608654870335098], ["26464608654870335098"]]))
     assert "scientific notation" in rounded
