@@ -26,6 +26,7 @@ _BINARY_FORMATS = {
     rb"\xd0\xcf\x11\xe0": "an old or encrypted workbook. Save it as CSV or .xlsx",
 }
 _INVISIBLE = re.compile("[\ufeff\u200b\u200e\u200f\u2060\x1a]+")
+_COLOUR = re.compile(r"\x1b\[[\d;]*+m")
 _FENCE = re.compile(r"^[ \t]*+(?:`{3,}+|~{3,}+)[ \t]*+[\w+-]*+[ \t]*+$", re.MULTILINE)
 
 
@@ -70,6 +71,7 @@ def decoded(content: io.BufferedReader) -> IO[str]:
 
     refuse_binary_formats(sample := content.peek())
     found = detect(sample, max_bytes=_SAMPLE_SIZE, include_encodings=_ENCODINGS.split())["encoding"]
+    # Accents may follow the sample, and chardet gives None for text that starts "BM" or ends in Ctrl-Z.
     text = io.TextIOWrapper(content, "utf-8" if found in ("ascii", None) else found, errors="replace")
     # Text in the wrong width starts with a null, and in the wrong byte order each character ends in one.
     if "\0" in (start := sample[:8].decode(text.encoding, "replace")) or {ord(each) % 256 for each in start} == {0}:
@@ -99,6 +101,11 @@ def read_text(file: IO[bytes]) -> str:
 def pieces(text: IO[str]) -> Iterator[str]:
     """Each line, tidied and with its newline. One that is over the limit comes in several pieces."""
     return map(tidy, iter(partial(text.readline, MAX_ITEM_SIZE + 1), ""))
+
+
+def uncoloured(text: str) -> str:
+    """Without a terminal's colour codes. An id keeps them, so this is no part of `tidy`."""
+    return _COLOUR.sub("", text)
 
 
 def tidy(text: str) -> str:
