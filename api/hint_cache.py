@@ -19,7 +19,7 @@ Source = Literal["hit", "shared", "miss"]
 
 REPLY_SHARE = 0.5  # Whole replies get so much room again as the searches have.
 ENTRY_BYTES = 1000  # An entry counts as at least this, and a larger one takes the room of several.
-_OVERHEAD_BYTES = 500  # of its key and its places in the cache's tables
+_OVERHEAD_BYTES = 600  # An entry needs these for its key, and for its places in the cache's tables.
 
 
 @lru_cache(256)
