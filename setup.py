@@ -16,6 +16,7 @@ VECTORISED = {
     "corridor": ["avx2"],
     "solver": ["avx2"],
     "branch_and_bound": ["avx2"],
+    "looks": ["avx2"],
 }
 IS_X86 = platform.machine().lower() in ("x86_64", "amd64")
 

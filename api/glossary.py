@@ -82,6 +82,11 @@ FIELDS = {
     "verdict": "With `fair`: a `mistake` gave up over 0.05, and `bad-luck` lost the win without one.",
     "losing_move": "The move that lost the win, from 0, or null if none did.",
     "undo": "How many moves to take back to have the win again.",
+    "Exploration.status": "`solved`: the line reaches the aim, whatever the unknown cards are. `look`: its last move "
+    "turns up an unknown card, so ask again with that filled in. `impossible`: proven, as no line reaches the aim, "
+    "and none turns up another card.",
+    "Exploration.undo": "How many of `moves` to take back first.",
+    "Exploration.solution": "The moves to make then. A draw of an unknown card names none.",
     "difficulty": "The band of `player_win_rate`, or null if the deal cannot be won.",
     "rating_version": "A deal's rating never changes within a version.",
     "player_win_rate": "The share of 1,000 games that a model player wins.",

@@ -26,6 +26,7 @@ LATENCY = Histogram(
 )
 QUESTIONS = Counter("caddie_questions", "Questions asked, by game.", ["rules"])
 HINTS = Counter("caddie_hints", "Hints given.", ["kind", "exact"])
+EXPLORATIONS = Counter("caddie_explorations", "Replies of explore, by their status.", ["status"])
 HINT_CACHE = Counter("caddie_hint_cache_lookups", "Fair hints, by where their values came from.", ["result"])
 for _result in "hit", "shared", "miss":  # so that each is there from the start
     HINT_CACHE.labels(_result)

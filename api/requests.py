@@ -24,7 +24,7 @@ from caddie.solver.formats import json_text
 from caddie.solver.formats.text import read_text
 from caddie.solver.game.catalogue import DRAW_RULES, OPENINGS, RULE_NAMES
 from caddie.solver.game.layouts import MOST_DECKS, MOST_JOKERS, MOST_SLOTS, MOST_STOCK
-from caddie.solver.game.scoring import ScoringJson
+from caddie.solver.game.scoring import MOST_POINTS, ScoringJson
 from caddie.solver.questions.goals import QUESTION_GOALS
 from caddie.solver.questions.rating import BANDS
 from caddie.worker.job_store import JOB_ID
@@ -157,6 +157,11 @@ class VerifyRequest(ScoredRequest):
 class ReviewRequest(SolveRequest):
     fair: bool | None = None
     """Also judge each move on what the player could see."""
+
+
+class ExploreRequest(ScoredRequest):
+    target: SkipValidation[Annotated[int, Field(ge=-MOST_POINTS, le=MOST_POINTS)] | None] = None
+    """With `scoring`: the points to aim for, counted from the game's start. Without both, the aim is a clear table."""
 
 
 @with_config(_CLOSED)

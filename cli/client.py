@@ -85,7 +85,9 @@ class Client:
     def close(self) -> None:
         self._http.close()
 
-    def ask(self, question: Literal["solve", "hint", "verify", "review", "rate", "position"], **fields: object) -> Json:
+    def ask(
+        self, question: Literal["solve", "hint", "verify", "review", "explore", "rate", "position"], **fields: object
+    ) -> Json:
         return self._call("POST", f"/v1/{question}", json=fields)
 
     def submit(self, *, idempotency_key: str | None = None, **fields: object) -> Json:

@@ -4,10 +4,10 @@ import sys
 import textwrap
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
-from itertools import zip_longest
+from itertools import groupby, zip_longest
 from typing import Any
 
-from caddie.solver import Game, Move, Peek, Position, Proof, Rating, Replay, Result, Review, Solution
+from caddie.solver import Exploration, Game, Move, Peek, Position, Proof, Rating, Replay, Result, Review, Solution
 from caddie.solver.errors import printable
 from caddie.solver.formats.moves import write_moves
 
@@ -23,11 +23,11 @@ def print_notices(notices: Iterable[str]) -> None:
         print(f"Notice: {printable(notice)}", file=sys.stderr)
 
 
-def _count(number: int, noun: str) -> str:
+def count(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
-def _board(game: Game) -> str:
+def board(game: Game) -> str:
     """Shows only what a player sees."""
     position, rules = game.position.as_seen(), game.rules
     if position.columns:
@@ -48,10 +48,10 @@ def _slots(position: Position) -> str:
 
 
 def _result(result: Any) -> str:
-    points = "" if getattr(result, "points", None) is None else f"{_count(result.points, 'point')}, and "
+    points = "" if getattr(result, "points", None) is None else f"{count(result.points, 'point')}, and "
     if not result.cards_left:
-        return f"{points}a win with {_count(result.stock_left, 'card')} in the stock"
-    return f"{points}{_count(result.cards_left, 'card')} left"
+        return f"{points}a win with {count(result.stock_left, 'card')} in the stock"
+    return f"{points}{count(result.cards_left, 'card')} left"
 
 
 def _verdict(result: Result | Rating) -> str:
@@ -68,12 +68,12 @@ def _move(move: Move) -> str:
     return f"{move.card} from {'column' if move.slot is None else 'slot'} {move.place}"
 
 
-def _hint(hint: Any) -> str:
+def hint_text(hint: Any) -> str:
     if not hint.options:
         return "The game is won." if hint.status == "won" else "No move is left."
     if isinstance(hint, Peek):
         rows = [(_move(option.move), _result(option), option.reason) for option in hint.options]
-        stop = "" if hint.best else f"\n\nStopping here is best, with {_count(hint.points or 0, 'point')}."
+        stop = "" if hint.best else f"\n\nStopping here is best, with {count(hint.points or 0, 'point')}."
         return table([("Move", "Best result", "Why"), *rows]) + stop
     figures = [
         (_move(option.move), f"{option.win_chance:.2%}", f"{option.expected_cards_left:.2f}", option.reason)
@@ -96,7 +96,7 @@ def _review(review: Review) -> str:
     rows[0] += [] if review.played_points is None else ["Points lost"]
     rows[0] += ["Chance lost", "Verdict"] if review.steps[0].fair else []
     if review.losing_move is not None:
-        ending = f"Move {review.losing_move} lost the win. Undo {_count(review.undo or 0, 'move')} to get it back."
+        ending = f"Move {review.losing_move} lost the win. Undo {count(review.undo or 0, 'move')} to get it back."
     else:
         ending = "No move lost the win." if review.steps[0].before.solvable else "The game could never be won."
     if review.played_points is not None:
@@ -107,8 +107,8 @@ def _review(review: Review) -> str:
 
 
 def _replay(replay: Replay) -> str:
-    state = f"{_count(replay.cards_left, 'card')} on the table and {replay.stock_left} in the stock"
-    state += "" if replay.points is None else f", for {_count(replay.points, 'point')}"
+    state = f"{count(replay.cards_left, 'card')} on the table and {replay.stock_left} in the stock"
+    state += "" if replay.points is None else f", for {count(replay.points, 'point')}"
     if illegal := replay.first_illegal:
         return f"Move {illegal.index} (from 0) is illegal: {illegal.reason}\nBefore it there are {state}."
     ending = " No move is left." if replay.status == "over" else ""
@@ -122,8 +122,20 @@ def _rating(rating: Rating) -> str:
     return (
         f"Difficulty: {rating.difficulty} (rating version {rating.rating_version})\n{_verdict(rating)}\n"
         f"The model player wins {rating.player_win_rate:.1%} of its games.\n"
-        f"One slip loses at {_count(rating.critical_moves or 0, 'move')} of the best line."
+        f"One slip loses at {count(rating.critical_moves or 0, 'move')} of the best line."
     )
+
+
+def exploration_text(found: Exploration) -> str:
+    if found.status == "impossible":
+        return "Impossible: no line reaches the aim, and none turns up another card."
+    steps = [f"Undo {count(found.undo, 'move')}."] if found.undo else []
+    for is_draw, moves in groupby(found.solution, lambda move: move.action == "draw"):
+        named = [_move(move) for move in moves]
+        steps += [f"Draw {count(len(named), 'card')}."] if is_draw else [f"Play {each}." for each in named]
+    if found.status == "look":
+        return "\n".join(["Look at another card:", *(f"  {step}" for step in steps)])
+    return "\n".join(["Solved:", *(f"  {step}" for step in steps)]) if steps else "Solved: the aim is reached."
 
 
 def answer_text(game: Game, answer: object) -> str:
@@ -138,11 +150,13 @@ def answer_text(game: Game, answer: object) -> str:
             text = _replay(answer)
         case Review():
             text = _review(answer)
+        case Exploration():
+            text = exploration_text(answer)
         case Rating():
             text = _rating(answer)
         case _:
-            text = _hint(answer)
-    return f"{_board(game)}\n\n{text}"
+            text = hint_text(answer)
+    return f"{board(game)}\n\n{text}"
 
 
 def summary_text(summary: Mapping[str, Any]) -> str:
@@ -161,5 +175,5 @@ def summary_text(summary: Mapping[str, Any]) -> str:
         for name in ("invalid", "too_hard", "unscored", "verified")
         if summary.get(name)
     ]
-    replays = [f"{count} {end.replace('_', ' ')}" for end, count in summary.get("replays", {}).items()]
+    replays = [f"{games} {end.replace('_', ' ')}" for end, games in summary.get("replays", {}).items()]
     return ", ".join(parts) + (f"; the players' own solutions: {', '.join(replays)}" if replays else "")

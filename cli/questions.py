@@ -13,9 +13,12 @@ from caddie.solver.deals import codes
 from caddie.solver.formats.answers import reply
 from caddie.solver.formats.board import write_board
 from caddie.solver.formats.position_json import write_solvitaire
+from caddie.solver.game.rules import DEFAULT_RULES, RULE_FIELDS, override_rules
 from caddie.solver.questions.peeking import refuse_goal_without_peek
 
 from . import display, options
+from .along import play_along
+from .notes import Notes
 from .progress import progress_bar
 
 _GAME_FLAGS = inspect.signature(options.load_game).parameters
@@ -81,6 +84,33 @@ def review(game: Game, fair: bool, goal: str | None, scoring: str | None, as_jso
     _answer(game, solver.review(game, fair=fair, goal=goal, scoring=scoring), as_json)
 
 
+@click.command(epilog="GAME is a file, or - for stdin: the game's start, with ?? for each card not yet seen.")
+@options.game
+@options.scoring
+@click.option("--target", type=int, help="With --scoring, the points to aim for, in place of a clear table.")
+@click.option("--along", is_flag=True, help="Go on from GAME, asking for each card as it turns up.")
+@click.option("--fair", is_flag=True, help="Play along by fair hints, for a player who cannot undo.")
+@options.as_json
+def explore(scoring: str | None, target: int | None, along: bool, fair: bool, as_json: bool, **flags: Any) -> None:
+    """Lead a player who sees only some cards, and can undo.
+
+    With no GAME it plays along: it asks for the cards that show, and then for each one as it turns up.
+    """
+    is_new = all(flags[name] is None for name in ("name", "deal", "board", "position", "moves"))
+    if is_new and not as_json:
+        rules = override_rules(DEFAULT_RULES, **{name: flags[name] for name in RULE_FIELDS})
+        play_along(Notes.blank(rules), scoring, target, fair)
+        return
+    game = options.load_game(**flags)
+    display.print_notices(game.notices)
+    if not (along or fair):
+        _answer(game, solver.explore(game, scoring=scoring, target=target), as_json)
+    elif as_json:
+        raise InputError("invalid_option", "It prints one reply, so it cannot go with --along or --fair.", "json")
+    else:
+        play_along(Notes.of(game), scoring, target, fair)
+
+
 @game_command
 @options.as_json
 def rate(game: Game, as_json: bool) -> None:
@@ -105,4 +135,4 @@ def deal(game: Game, format: str) -> None:
             raise InputError("no_code", "Only a whole deal, with its stock in order, has a code.", "format")
 
 
-COMMANDS = (solve, hint, verify, review, rate, deal)
+COMMANDS = (solve, hint, verify, review, explore, rate, deal)

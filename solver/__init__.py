@@ -16,6 +16,7 @@ from .game.position import Move, Position
 from .game.rules import Rules
 from .game.state import Game
 from .hints.hinting import Hint, Option, hint
+from .questions.exploring import Exploration, explore
 from .questions.peeking import Peek, PeekOption, peek
 from .questions.rating import Rating, rate
 from .questions.reviewing import Review, review
@@ -28,10 +29,10 @@ if TYPE_CHECKING:
 __version__ = "1.1.0"
 
 __all__ = [
-    "Batch", "Card", "DisagreementError", "Game", "Hint", "IllegalMoveError", "InputError", "Layout", "Move", "Option",
-    "Peek", "PeekOption", "Position", "Proof", "Rating", "Replay", "Result", "Results", "Review", "Rules",
-    "Solution", "TooHardError", "TooLargeError", "UnreadableError", "__version__", "hint", "peek", "rate", "read_game",
-    "review", "run_batch", "solve", "solve_many", "solve_range", "verify",
+    "Batch", "Card", "DisagreementError", "Exploration", "Game", "Hint", "IllegalMoveError", "InputError", "Layout",
+    "Move", "Option", "Peek", "PeekOption", "Position", "Proof", "Rating", "Replay", "Result", "Results", "Review",
+    "Rules", "Solution", "TooHardError", "TooLargeError", "UnreadableError", "__version__", "explore", "hint", "peek",
+    "rate", "read_game", "review", "run_batch", "solve", "solve_many", "solve_range", "verify",
 ]  # fmt: skip
 
 # These need NumPy, which takes longer to import than all the rest.

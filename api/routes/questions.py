@@ -19,10 +19,19 @@ from .. import replies
 from ..capacity import Answer
 from ..context import context
 from ..errors import CLIENT_LEFT_STATUS, ProblemError
-from ..metrics import HINTS, QUESTIONS
+from ..metrics import EXPLORATIONS, HINTS, QUESTIONS
 from ..openapi import route
 from ..replies import Json
-from ..requests import GameRequest, HintRequest, ReviewRequest, RuleFields, SolveRequest, VerifyRequest, read_request
+from ..requests import (
+    ExploreRequest,
+    GameRequest,
+    HintRequest,
+    ReviewRequest,
+    RuleFields,
+    SolveRequest,
+    VerifyRequest,
+    read_request,
+)
 from ..serving.bridge import CLIENT_LEFT
 
 _CACHE_SECONDS = 3600
@@ -181,6 +190,30 @@ def review() -> Json:
     kind = "long" if asked.fair else "question"  # A fair review takes a hint for every move.
     options: Json = {"fair": bool(asked.fair), "goal": asked.goal, "scoring": asked.scoring}
     return reply(game, _in_line(lambda: solver.review(game, **options), kind))
+
+
+@route(
+    "POST",
+    "/v1/explore",
+    scope="solve",
+    body=ExploreRequest,
+    example={"position": _TRIPEAKS_AS_SEEN, "rules": "tripeaks"},
+    more_examples={
+        "After an undo, with what it showed": {"position": {**_AS_SEEN, "stock": ["QS", "??", "??"]}, "moves": ["4S"]},
+        "To a target of points": {"position": _AS_SEEN, "scoring": "microsoft", "target": 1500},
+    },
+    reply=replies.EXPLORATION,
+)
+def explore() -> Json:
+    """The next step for a player who sees only some cards, and can undo.
+
+    Give the game's start with every card that has been seen so far, "??" for the others, and the `moves` now standing.
+    """
+    asked = read_request(ExploreRequest)
+    game = _read_game(asked)
+    answer = _in_line(lambda: solver.explore(game, scoring=asked.scoring, target=asked.target), "fast")
+    EXPLORATIONS.labels(answer.status).inc()
+    return reply(game, answer)
 
 
 @route("POST", "/v1/rate", scope="solve", body=GameRequest, example={"deal": "2"}, reply=replies.RATING)

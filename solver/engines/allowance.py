@@ -77,6 +77,15 @@ class Allowance:
         finally:
             _in_force.reset(token)
 
+    @contextmanager
+    def at_most(self, work: int) -> Iterator[None]:
+        """What is done inside may use only so much of the work that is left."""
+        whole, self.work = self.work, min(self.work, self.spent + work)
+        try:
+            yield
+        finally:
+            self.work = whole
+
     def spend(self, work: int) -> int:
         """Returns the work after which a kernel must report again. Python also handles Ctrl-C here."""
         before, self.spent = self.spent, self.spent + work

@@ -242,6 +242,19 @@ class Game:
     def after(self, *moves: Move) -> "Game":
         return replace(self, moves=self.moves + moves)
 
+    def with_named_cards(self) -> "Game":
+        """A move names its card even where the start has it unseen. This game's start has those cards too."""
+        piles, stock = list(map(list, self.start.piles)), list(self.start.stock)
+        heights, drawn = list(map(len, piles)), 0
+        for move in self.moves:
+            if move.place is None:
+                stock[drawn], drawn = move.card, drawn + 1
+            elif move.card:
+                heights[move.place] -= 1
+                piles[move.place][heights[move.place]] = move.card
+        start = Position.of_piles(self.start.layout, piles, self.start.waste, stock)
+        return self if start == self.start else replace(self, start=start)
+
     def require_face_up(self, position: Position) -> None:
         """For an answer that depends on what a player sees in `position`, which would give a marked card away."""
         for slot in self.marked_down:

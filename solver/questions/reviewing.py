@@ -1,6 +1,6 @@
 """Looks back over a played game."""
 
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import cache
 from typing import Literal
 
@@ -52,9 +52,7 @@ def review(game: Game, *, fair: bool = False, goal: str | None = None, scoring: 
     if fair:
         game.require_face_up(game.start)
     to_record(game.position, game.rules)  # Draws name their cards, so only the undrawn ones can be unknown.
-    drawn = tuple(move.card for move in game.moves if move.action == "draw")
-    table = GameState(replace(game.start, stock=drawn + game.position.stock), game.rules)
-    _turn_up_played_cards(table, game.moves)
+    table = GameState(game.with_named_cards().start, game.rules)
     positions, goals = [table.position()], [read_goal(game, goal, scoring)]
     for move in game.moves:
         goals.append(goals[-1].after(Game(positions[-1], game.rules, (move,))) if scoring is not None else goals[-1])
@@ -75,14 +73,6 @@ def review(game: Game, *, fair: bool = False, goal: str | None = None, scoring: 
         steps.append(Step(move, before, after, judgement, points_lost))
     undo = None if losing_move is None else len(steps) - losing_move
     return Review(tuple(steps), losing_move, undo, None if scoring is None else points_of(game, scoring))
-
-
-def _turn_up_played_cards(table: GameState, moves: tuple[Move, ...]) -> None:
-    heights = list(map(len, table.piles))
-    for move in moves:
-        if move.place is not None and move.card:
-            heights[move.place] -= 1
-            table.piles[move.place][heights[move.place]] = move.card
 
 
 def _outcomes_along(positions: list[Position], goals: list[Goal], rules: Rules, allowance: Allowance) -> list[Outcome]:

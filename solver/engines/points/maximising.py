@@ -1,13 +1,16 @@
 """The line that earns the most points. The plain search helps: it knows how few cards can be left."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import NamedTuple
 
+from ...game.rules import Rules
 from ...game.scoring import Scoring
 from ...machine import MEGABYTE
 from ..allowance import Allowance
 from ..engine import Engine
 from ..pool import Pool
-from ..records import unpack_scores
+from ..records import frame_of, unpack_scores
 from . import branch_and_bound, exhaustive
 from .chains import chains_of
 from .rewards import Ending, rewards_of
@@ -21,14 +24,19 @@ class Best(NamedTuple):
     places: bytes  # a column, a slot or STOCK_MOVE for each move
 
 
+@contextmanager
+def maximiser(rules: Rules, scoring: Scoring) -> Iterator["branch_and_bound.Maximiser"]:
+    with maximisers.borrow() as kernel:
+        kernel.set_game(frame_of(rules.table), rules, rewards_of(scoring, rules.table), chains_of(rules.table))
+        yield kernel
+
+
 def best_line(engine: Engine, record: bytes, scoring: Scoring, run: int, must_win: bool, allowance: Allowance) -> Best:
     """`run` is the length of the run in progress. With `must_win`, only wins count, if there are any."""
-    layout, frame = engine.rules.table, engine.frame
-    chains = chains_of(layout)
+    chains = chains_of(engine.rules.table)
 
     def search(must_clear: bool, score: int | None = None, known: bytes = b"") -> tuple[Ending, bytes] | None:
-        with maximisers.borrow() as kernel:
-            kernel.set_game(frame, engine.rules, rewards_of(scoring, layout), chains)
+        with maximiser(engine.rules, scoring) as kernel:
             found = kernel.best(record, run, must_clear, score, known, allowance)
         return found and (Ending(*found[0]), found[1])
 

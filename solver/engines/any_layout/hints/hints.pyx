@@ -6,6 +6,7 @@ Nothing here is ever told those cards: it gets the ranks that can be seen, and h
 include "common/record.pxi"
 include "common/shape.pxi"
 include "common/meter.pxi"
+include "common/steady_player.pxi"
 include "view.pxi"
 include "endgame.pxi"
 include "playouts.pxi"

@@ -6,7 +6,7 @@
 # Each beam looks only for a better result than the last has found, and drops tableaux that cannot give one. A beam
 # that never had to drop any other proves its result best.
 #
-# Needs common/record.pxi, common/shape.pxi, common/meter.pxi, common/buffer.pxi, layer.pxi and workspace.pxi.
+# Needs common/record.pxi, common/shape.pxi, common/meter.pxi, common/buffer.pxi, common/layer.pxi and workspace.pxi.
 
 cdef enum:
     NEVER = 255

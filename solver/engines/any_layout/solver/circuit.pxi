@@ -11,7 +11,7 @@
 # Beams of growing width look for a win. One that never had to drop a state proves that there is none. The first
 # few take turns from the first card and from the last, as many deals are far easier from one end.
 #
-# Needs common/record.pxi, common/shape.pxi, common/buffer.pxi, layer.pxi and workspace.pxi.
+# Needs common/record.pxi, common/shape.pxi, common/buffer.pxi, common/layer.pxi and workspace.pxi.
 
 from libc.stdint cimport int16_t
 

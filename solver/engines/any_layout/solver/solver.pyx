@@ -13,7 +13,7 @@ include "common/record.pxi"
 include "common/shape.pxi"
 include "common/meter.pxi"
 include "common/buffer.pxi"
-include "layer.pxi"
+include "common/layer.pxi"
 
 include "workspace.pxi"
 include "circuit.pxi"

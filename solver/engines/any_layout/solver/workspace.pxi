@@ -1,6 +1,6 @@
 # What one search works on.
 #
-# Needs common/record.pxi, common/shape.pxi, common/meter.pxi, common/buffer.pxi and layer.pxi.
+# Needs common/record.pxi, common/shape.pxi, common/meter.pxi, common/buffer.pxi and common/layer.pxi.
 
 cdef enum Aim:
     VERDICT

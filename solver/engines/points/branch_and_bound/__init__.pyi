@@ -10,3 +10,6 @@ class Maximiser:
     def best(
         self, record: bytes, run: int, must_clear: bool, score: int | None, known: bytes, allowance: Allowance
     ) -> tuple[tuple[int, int, int], bytes] | None: ...
+    def line_worth(
+        self, points: int, record: bytes, unknown: int, stock_size: int, run: int, allowance: Allowance
+    ) -> bytes | None: ...

@@ -61,26 +61,51 @@ cdef class Maximiser:
         `run` is the length of the run in progress. `score` is the position's best score, if that is known, and
         `known` a line that reaches it, or empty.
         """
+        cdef Search* s = self._start(record, run, allowance)
+        if len(known) > len(record):
+            raise ValueError("malformed line")
+        s.must_clear = must_clear
+        prepare(s, -LONGEST_STOCK if score is None else score)
+        adopt_line(s, known, len(known), run)
+        line = self._search(run, allowance)
+        if line is None:
+            return None
+        return (s.best >> POINT_BITS, SLOTS - (s.best & (POINT - 1)) // CARD, s.best & (CARD - 1)), line
+
+    def line_worth(self, int64_t points, bytes record, Slots unknown, int stock_size, int run, allowance):
+        """A line that earns at least so many more points whatever the unknown cards are, or None.
+
+        The record has NO_CARD for them, in the `unknown` slots and among the stock's `stock_size` cards.
+        """
+        cdef Search* s = self._start(record, run, allowance)
+        cdef Slots out_of_reach = unknown
+        if not 0 <= stock_size <= s.shape.stock_room or int(unknown) >> s.shape.slots:
+            raise ValueError("malformed position")
+        s.unknown, s.deal.left, s.deal.stock_size = unknown, s.deal.left | unknown, stock_size
+        s.enough, s.best = points * POINT, points * POINT - 1
+        while unknown:
+            out_of_reach |= s.shape.cover.buried[lowest_slot(unknown)] & s.deal.left
+            unknown &= unknown - 1
+        prepare(s, count_slots(out_of_reach) or -LONGEST_STOCK)
+        return self._search(run, allowance)
+
+    cdef Search* _start(self, bytes record, int run, allowance) except NULL:
         if None in (self.frame, self.rules, self.rewards):
             raise ValueError("no game has been set")
         cdef Search* s = self.s
-        cdef const uint8_t* ranks = one_record_of(record, s.shape.record_size)
-        cdef int known_score = -LONGEST_STOCK if score is None else score
+        read_deal(&s.deal, &s.shape, one_record_of(record, s.shape.record_size))
         if not 0 <= run <= record[:s.shape.slots].count(0):
             raise ValueError("the run is longer than the cards that are gone")
-        s.must_clear, s.states_left, s.length = must_clear, allowance.states, -1
-        s.best = NO_MERIT
-        if len(known) > len(record):
-            raise ValueError("malformed line")
-        read_deal(&s.deal, &s.shape, ranks)
-        prepare(s, known_score)
-        adopt_line(s, known, len(known), run)
+        s.unknown, s.must_clear, s.states_left = 0, False, allowance.states
+        s.enough, s.best, s.length = UNBEATABLE, NO_MERIT, -1
+        return s
+
+    cdef _search(self, int run, allowance):
+        cdef Search* s = self.s
         draw_on(&s.meter, allowance)
         with nogil:
             find_best(s, run)
         report_work(&s.meter)
-        if s.states_left < 0:
+        if s.states_left < 0 and s.best != UNBEATABLE:
             raise allowance.exceeded("states")
-        if s.length < 0:
-            return None
-        return (s.best >> POINT_BITS, SLOTS - (s.best & (POINT - 1)) // CARD, s.best & (CARD - 1)), s.line[:s.length]
+        return None if s.length < 0 else s.line[:s.length]

@@ -3,7 +3,7 @@
 #
 # Needs tariff.pxi, turns.pxi and repeats.pxi.
 
-from libc.stdint cimport INT64_MIN
+from libc.stdint cimport INT64_MAX, INT64_MIN
 
 # A merit orders the endings of lines: by points, then by fewer cards left, then on a win by more stock left.
 ctypedef int64_t Merit
@@ -21,6 +21,7 @@ cdef enum:
 
 cdef Merit NO_MERIT = INT64_MIN // 4  # of no line at all
 cdef Merit FORBIDDEN = INT64_MIN // 2  # of an ending that does not count
+cdef Merit UNBEATABLE = INT64_MAX // 4
 
 cdef struct Search:
     Meter meter
@@ -35,7 +36,9 @@ cdef struct Search:
 
     # The question.
     Deal deal
+    Slots unknown  # These cannot be played. Under when-stuck, one that is exposed may forbid a draw.
     bint must_clear
+    Merit enough  # The first line with this much ends the search.
     int least_cards  # that any line leaves
     const Runs* runs  # either may be NULL
     const Deadline* deadlines
@@ -99,7 +102,7 @@ cdef inline void consider_stopping(Search* s, Slots left, int64_t points, int tu
     cdef Merit merit = (points + s.tariff.peaks[peaks_cleared(s, left)]) * POINT
     merit += ending_merit(s, count_slots(left), turn)
     if merit > s.best:
-        s.best, s.length = merit, write_line(s, s.start, turn, s.run, left)
+        s.best, s.length = merit if merit < s.enough else UNBEATABLE, write_line(s, s.start, turn, s.run, left)
 
 
 cdef inline int64_t ceiling_of(const Search* s, const Tableau* at) noexcept nogil:
@@ -139,7 +142,7 @@ cdef inline int end_run(Search* s, const Tableau* at, int top, int run) except -
     cdef Tableau ended = at[0]
     cdef bint when_stuck = s.shape.rules.when_stuck
     ended.points += s.tariff.run[run]
-    if not (when_stuck and at.exposed & s.deal.fitting[top]):
+    if not (when_stuck and at.exposed & (s.deal.fitting[top] | s.unknown)):
         s.states_left -= add_start(&s.meter, &s.starts, &ended, s.turn + 1, not when_stuck, s.start, s.run)
     return 0
 
@@ -170,10 +173,14 @@ cdef int go_on(Search* s, const Tableau* at, int top, int run, int played) excep
 
 
 cdef inline uint64_t turns_to_play_in(const Search* s, const Start* start) noexcept nogil:
-    """As `takers` has them. Under when-stuck that is the first turn whose card takes any, or else the last."""
+    """As `takers` has them. Under when-stuck that is the first turn whose card may take any, or else the last."""
     cdef uint64_t turns = (~0ULL << (start.turn - 1)) & (~0ULL >> (64 - s.deal.stock_size))
+    cdef int card
     if s.shape.rules.when_stuck:
-        while turns & (turns - 1) and not start.tableau.exposed & s.deal.fitting[s.deal.stock[lowest_slot(turns)]]:
+        while turns & (turns - 1):
+            card = s.deal.stock[lowest_slot(turns)]
+            if card == NO_CARD or start.tableau.exposed & s.deal.fitting[card]:
+                break
             turns &= turns - 1
         turns &= -turns
     return turns

@@ -1,0 +1,1 @@
+"""Play with some cards unknown, by a player who can undo."""
