@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from ..engines.allowance import Allowance
-from ..engines.exploring.aims import Aim, ClearTable, Target
+from ..engines.exploring.aims import CLEAR_TABLE, Aim, Target
 from ..engines.exploring.leading import Status, lead
 from ..engines.exploring.replaying import checked_moves
 from ..errors import InputError, quote, whole_number
@@ -37,7 +37,7 @@ def explore(game: Game, *, scoring: object = None, target: int | None = None) ->
 
 def read_aim(layout: Layout, scoring: object, target: object) -> Aim:
     if scoring is None and target is None:
-        return ClearTable()
+        return CLEAR_TABLE
     if scoring is None:
         raise InputError("missing_field", "A target of points needs a scoring, such as microsoft.", "scoring")
     rewards, points = read_scoring(scoring, layout), whole_number(target)

@@ -47,6 +47,9 @@ class ClearTable:
         return bytes(line)
 
 
+CLEAR_TABLE = ClearTable()
+
+
 @dataclass(frozen=True)
 class Target:
     scoring: Scoring
@@ -58,6 +61,8 @@ class Target:
     def sure_line(
         self, knowledge: Knowledge, start: Position, moves: Sequence[Move], allowance: Allowance
     ) -> bytes | None:
+        if CLEAR_TABLE.is_reached(start, moves):  # Nothing is left to earn, not even the win.
+            return None
         points, run = count_points(self.scoring, start, moves)
         with maximiser(knowledge.rules, self.scoring) as kernel:
             return kernel.line_worth(

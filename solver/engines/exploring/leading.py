@@ -6,11 +6,14 @@ from typing import Literal, NamedTuple
 from ...game.state import Game
 from ..allowance import SECOND, Allowance, LimitError
 from . import looks
-from .aims import Aim
+from .aims import CLEAR_TABLE, Aim
 from .knowledge import Knowledge
 
 # While cards are unknown, a sure line that takes more work than this gives way to a look.
 _WORK_BEFORE_A_LOOK = SECOND
+# A sure line that takes back no more moves than this is given at once.
+_FEW_UNDOS = 6
+T = [1.0, 0.0]
 
 Status = Literal["solved", "look", "impossible"]
 
@@ -23,14 +26,28 @@ class Lead(NamedTuple):
 
 def lead(game: Game, aim: Aim, allowance: Allowance) -> Lead:
     """The game's start must hold every card that its moves have turned up."""
-    knowledge, impossible = Knowledge.of(game), Lead("impossible", len(game.moves), b"")
+    knowledge, standing, solved = Knowledge.of(game), len(game.moves), None
     if not knowledge.is_complete:
         with suppress(LimitError), allowance.at_most(_WORK_BEFORE_A_LOOK):
-            if solved := _latest_sure_line(game, knowledge, aim, allowance):
-                return solved
+            solved = _latest_sure_line(game, knowledge, aim, allowance)
+        if solved and (aim is not CLEAR_TABLE or standing - solved.kept <= _FEW_UNDOS):
+            return solved
+        if not solved and not knowledge.unknown and not game.rules.when_stuck and game.position.cards_left and T[1]:
+            look = looks.best_look(knowledge, allowance)
+            if look[2] < T[1] or look[0] < standing:
+                return Lead("look", standing, b"\xff" * (knowledge.after(standing).stock.index(0) + 1))
         if look := looks.best_look(knowledge, allowance):
-            return Lead("look", *look)
-    return _latest_sure_line(game, knowledge, aim, allowance) or impossible
+            kept, line, chance = look
+            if not solved or _is_worth_trying(game, kept, chance, solved):
+                return Lead("look", kept, line)
+    return solved or _latest_sure_line(game, knowledge, aim, allowance) or Lead("impossible", standing, b"")
+
+
+def _is_worth_trying(game: Game, kept: int, chance: float, solved: Lead) -> bool:
+    """Whether playing on is likely to take fewer moves than going back to a sure line, which will still be there."""
+    sure_moves = len(game.moves) - solved.kept + len(solved.line)
+    moves_to_end = 2 * (len(game.moves) - kept) + game.position.cards_left + len(game.position.stock) / 2
+    return chance * sure_moves * T[0] > (2 - chance) * moves_to_end
 
 
 def _latest_sure_line(game: Game, knowledge: Knowledge, aim: Aim, allowance: Allowance) -> Lead | None:

@@ -69,12 +69,20 @@ cdef int regret_of(const Frontier* f, Trial* t, const State* look) noexcept nogi
     return P[8] + P[9] * cards + P[12] * (count_slots(f.deal.left ^ look.left) + look.drawn - look.kept)
 
 
-cdef const State* choose_look(Frontier* f, const uint8_t* unseen) except NULL nogil:
+cdef struct Candidate:
+    State look
+    double prior
+    int64_t regret
+    int wins
+    double mean
+
+cdef const State* choose_look(Frontier* f, const uint8_t* unseen, double* chance) except NULL nogil:
     cdef Trial t
     cdef State* looks = states_of(&f.looks)
-    cdef int count = f.looks.count, rank, i, j, deals = 0, slot
-    cdef int64_t work, total
-    cdef State moved
+    cdef Candidate c[MOST_LOOKS]
+    cdef Candidate moved
+    cdef int count = f.looks.count, rank, i, j, deals = 0, slot, regret
+    cdef int64_t work
     memset(&t, 0, sizeof(Trial))
     f.shape.face_down = f.unknown
     prepare_playouts(&t.playout, &f.shape, f.deal.ranks, f.shape.record_size, f.deal.stock_size)
@@ -86,7 +94,9 @@ cdef const State* choose_look(Frontier* f, const uint8_t* unseen) except NULL no
     for i in range(f.deal.stock_size):
         t.unknown_stock |= <uint64_t>(f.deal.stock[i] == NO_CARD) << i
         t.in_pack[f.deal.stock[i]] += 1
-    while count > 1:
+    for i in range(count):
+        c[i] = Candidate(looks[i], P[14] * cost_of(f, &looks[i]), 0, 0, 0)
+    while True:
         work = 0
         j = 0
         while work < P[10] * 1000 and j < 200:
@@ -94,14 +104,25 @@ cdef const State* choose_look(Frontier* f, const uint8_t* unseen) except NULL no
             t.stamp += 1
             t.playout.work = DEAL_WORK
             for i in range(count):
-                t.totals[i] += regret_of(f, &t, &looks[i]) + P[11] * (f.moves - looks[i].kept)
+                regret = regret_of(f, &t, &c[i].look)
+                c[i].regret += regret + P[11] * (f.moves - c[i].look.kept)
+                c[i].wins += regret == 0
             spend(&f.meter, t.playout.work)
             work += t.playout.work
             j += 1
+        deals += j
+        for i in range(count):
+            c[i].mean = (c[i].prior + c[i].regret) / deals
         for i in range(1, count):
-            moved, total, j = looks[i], t.totals[i], i
-            while j and t.totals[j - 1] > total:
-                looks[j], t.totals[j], j = looks[j - 1], t.totals[j - 1], j - 1
-            looks[j], t.totals[j] = moved, total
-        count = (count + 2) // 4 if count > 4 else 1
+            moved, j = c[i], i
+            while j and c[j - 1].mean > moved.mean:
+                c[j], j = c[j - 1], j - 1
+            c[j] = moved
+        count = (count + 1) // 2
+        while count > 1 and P[11] * (f.moves - c[count - 1].look.kept) > c[0].mean:
+            count -= 1
+        if count == 1:
+            break
+    chance[0] = c[0].wins / <double>deals
+    looks[0] = c[0].look
     return looks

@@ -63,6 +63,7 @@ def best_look(knowledge, allowance):
     cdef bytes counts = knowledge.unseen
     cdef const uint8_t* unseen = counts
     cdef uint8_t line[MOST_MOVES]
+    cdef double chance = 0
     cdef size_t width = NARROWEST
     if f == NULL:
         raise MemoryError()
@@ -73,11 +74,11 @@ def best_look(knowledge, allowance):
             while not find_looks(f, width) and not f.looks.count and f.states_left >= 0:
                 width *= BROADENING
             if f.looks.count:
-                look = choose_look(f, unseen)
+                look = choose_look(f, unseen, &chance)
         report_work(&f.meter)
         if look == NULL and f.states_left < 0:
             raise allowance.exceeded("states")
-        return None if look == NULL else (look.kept, line[:write_line(f, look, line)])
+        return None if look == NULL else (look.kept, line[:write_line(f, look, line)], chance)
     finally:
         free_buffers(&f.meter)
         free(f)
