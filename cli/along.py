@@ -60,7 +60,7 @@ def _refuse(error: InputError) -> None:
 
 def _spot_name(spot: Spot, layout: Layout) -> str:
     if spot.pile != "table":
-        return "the first waste" if spot.pile == "waste" else f"draw number {spot.number + 1}"
+        return "the waste" if spot.pile == "waste" else f"draw {spot.number + 1}"
     if not layout.columns:
         return f"slot {spot.number}"
     return f"column {spot.number % layout.columns}, row {spot.number // layout.columns}"

@@ -9,6 +9,7 @@ from flask import Blueprint, Response, current_app, render_template
 from caddie.solver.batch.options import EXTRAS, KEEP, PLAN_OPTIONS, Count, Fraction, OneOf, Option, SomeOf
 from caddie.solver.game.catalogue import DRAW_RULES, OPENINGS, RULE_SETS
 from caddie.solver.game.layouts import GOLF
+from caddie.solver.game.scoring import MOST_POINTS, NAMED_SCORINGS, ScoringJson
 from caddie.solver.questions.rating import BANDS
 
 from .. import openapi
@@ -51,7 +52,12 @@ def _field(option: Option) -> tuple[Option, str, bool]:
 
 @blueprint.get("/")
 def play() -> str:
-    return render_template("play.html", games=_GAMES, bands=BANDS)
+    scoring = {
+        "scorings": NAMED_SCORINGS,
+        "scoring_fields": [f"scoring.{name}" for name in ScoringJson.__annotations__],
+        "most_points": MOST_POINTS,
+    }
+    return render_template("play.html", games=_GAMES, bands=BANDS, **scoring)
 
 
 @blueprint.get("/offline.js")

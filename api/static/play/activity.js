@@ -6,18 +6,20 @@ let current = null;
 export function stopActivity() {
   current?.controller.abort();
   current?.button?.removeAttribute("aria-busy");
+  current?.onStop?.();
   current = null;
 }
 
 /** Runs `work(signal)` while its button, if any, shows that it is working, and gives the outcome to `use`. Work that
- * was stopped has no outcome and no error. */
-export async function perform(button, work, use = () => {}) {
+ * was stopped has no outcome and no error, and calls `onStop` at once. */
+export async function perform(button, work, use = () => {}, onStop = null) {
   if (button && current?.button === button) return;
   stopActivity();
-  const { controller } = (current = { button, controller: new AbortController() });
+  const { controller } = (current = { button, onStop, controller: new AbortController() });
   button?.setAttribute("aria-busy", "true");
   const [outcome] = await Promise.allSettled([work(controller.signal)]);
   if (controller.signal.aborted) return;
+  current.onStop = null;
   stopActivity();
   if (outcome.status === "rejected") throw outcome.reason;
   return use(outcome.value);

@@ -1,7 +1,7 @@
 // Hints, peeks and reviews, in words. Each gives `{badges, panel, mark}`, and changes nothing.
 
 import { PATIENCE_MS, post } from "../api.js";
-import { element, note, percent, plural } from "../dom.js";
+import { element, note, number, percent, plural } from "../dom.js";
 import { moveName, withSigns } from "./cards.js";
 import { placeOf } from "./round.js";
 import { hasStock } from "./words.js";
@@ -43,10 +43,12 @@ export async function hint(round, signal) {
 }
 
 export async function peek(round, signal) {
-  const { options } = await post("/v1/hint", { ...round.request, peek: true }, { signal, patience });
-  const text = (option) => (option.solvable ? "wins" : `${option.cards_left} left`);
+  const { options } = await post("/v1/hint", { ...round.scoredRequest, peek: true }, { signal, patience });
   const footnote = "The best result after each move, knowing every card.";
-  return { ...ranked("Peek", options, text, (option) => outcome(round, option), footnote), mark: "peeked" };
+  const [text, label] = round.scoring
+    ? [({ points }) => number(points), ({ points }) => plural(points, "point")]
+    : [(option) => (option.solvable ? "wins" : `${option.cards_left} left`), (option) => outcome(round, option)];
+  return { ...ranked("Peek", options, text, label, footnote), mark: "peeked" };
 }
 
 /** What to show at the move that lost the win. */

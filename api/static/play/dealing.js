@@ -2,7 +2,10 @@
 
 import { post } from "../api.js";
 import { DEFAULT_GAME, GAMES, pickRules } from "../games.js";
+import { UNSEEN } from "./cards.js";
 import { Round } from "./round.js";
+import { dealHere } from "./shuffling.js";
+import { cardsOf, putCard } from "./spots.js";
 
 const SEARCH_MS = 20_000;
 
@@ -31,6 +34,17 @@ export async function dealAsked(request, signal) {
     rules,
     marks: game.moves.length ? ["joined"] : [],
   });
+}
+
+/** A round of these rules with no card known. Any deal gives its shape, and the server checks the rules on the way. */
+export async function dealBlank(asked, along, signal) {
+  const { start, rules, game } = await dealAsked({ deal: "1", ...asked }, signal).catch((error) => {
+    if (!error.offline) throw error;
+    return dealHere(asked);
+  });
+  const given = game.opensOnAceOfSpades && !rules.layout ? "waste:0" : null;
+  for (const spot of cardsOf(start).keys()) if (spot !== given) putCard(start, spot, UNSEEN);
+  return new Round({ start, rules, along });
 }
 
 /** With no `difficulty`, any winnable deal will do. */

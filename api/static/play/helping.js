@@ -63,17 +63,19 @@ async function playOut(moves, signal) {
   }
 }
 
+function lineWords({ solvable, cards_left: left, points }) {
+  if (points !== undefined) return `This line ends with ${plural(points, "point")}, the most from here.`;
+  return solvable ? "This line wins." : `There is no win from here. The best line leaves ${plural(left, "card")}.`;
+}
+
 export const watch = () =>
   ask(
     "watch",
-    (signal) => post("/v1/solve", round.request, { signal }),
-    ({ solution, solvable, cards_left: left }) => {
+    (signal) => post("/v1/solve", round.scoredRequest, { signal }),
+    (best) => {
       markRound("watched");
-      redraw(
-        byId("verdict"),
-        solvable ? "This line wins." : `There is no win from here. The best line leaves ${plural(left, "card")}.`,
-      );
+      redraw(byId("verdict"), lineWords(best));
       bringIntoView(byId("felt"));
-      return perform(null, (signal) => playOut(solution, signal));
+      return perform(null, (signal) => playOut(best.solution, signal));
     },
   );

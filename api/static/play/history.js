@@ -11,6 +11,7 @@ const MARKS = {
   review: "peeked at a review",
   undo: "went back",
   hint: "with hints",
+  led: "led by exploring",
   again: "played before",
   joined: "began with moves made",
 };
@@ -28,8 +29,9 @@ function rulesOfLink(link) {
   };
 }
 
-function dealCell({ deal, code }, link) {
-  const name = deal ? `Deal ${deal}` : code ? "A deal by its code" : "A board";
+function dealCell({ deal, code, marks }, link) {
+  const unnamed = marks.includes("along") ? "A game played along" : "A board";
+  const name = deal ? `Deal ${deal}` : code ? "A deal by its code" : unnamed;
   return element(
     "div",
     {},

@@ -6,11 +6,13 @@ import { rulesName } from "../games.js";
 import { hasKey } from "../key.js";
 import { pressButtonsOnce } from "../presses.js";
 import { siteUrl } from "../site.js";
+import { connectAlong } from "./along.js";
 import { advise, offerReview, watch } from "./helping.js";
 import { drawHistory } from "./history.js";
 import { addressOf } from "./links.js";
+import { connectPoints } from "./points.js";
 import { choose, round, roundEvents, say, showAddress, undo } from "./session.js";
-import { catchUp, followAddress, isAddressUnopened, startFrom, startWinnable } from "./starting.js";
+import { catchUp, followAddress, isAddressUnopened, startAlong, startFrom, startWinnable } from "./starting.js";
 import { placesByKey } from "./table.js";
 import { fullRules } from "./words.js";
 
@@ -42,7 +44,7 @@ function moveFocus(step) {
 }
 
 function onKey(event) {
-  const isTyping = event.target.closest("input, textarea, select, dialog");
+  const isTyping = event.target.closest("input, textarea, select, dialog, #picker");
   if (!round || isTyping || event.repeat || event.ctrlKey || event.metaKey || event.altKey) return;
   const key = event.key.toLowerCase();
   const place = placesByKey(round)[DIGITS.indexOf(key)];
@@ -70,8 +72,11 @@ const buttons = {
 for (const [id, action] of Object.entries(buttons)) byId(id).onclick = reporting(action);
 for (const id of ["deal-form", "board-form"]) byId(id).onsubmit = reporting(() => startFrom(byId(id)));
 byId("winnable-form").onsubmit = reporting(() => startWinnable(byId("winnable-form").querySelector("button")));
+byId("along-form").onsubmit = reporting(() => startAlong(byId("along-form")));
 document.addEventListener("keydown", onKey);
-roundEvents.addEventListener("ended", offerReview);
+roundEvents.addEventListener("ended", () => round.allows("review") && !round.along && offerReview());
+connectAlong();
+connectPoints();
 pressButtonsOnce();
 
 const showConnection = () => (byId("offline").hidden = navigator.onLine);

@@ -1,7 +1,8 @@
 // One round. Which moves are legal is the only game logic that the pages hold.
 
 import { GAMES, layoutOf } from "../games.js";
-import { JOKER, RANKS, UNSEEN } from "./cards.js";
+import { JOKER, RANKS, SUITS, UNSEEN } from "./cards.js";
+import { cardsOf, partsOf, pilesOf, putCard, stockOf, wasteSpots } from "./spots.js";
 import { STATES, stateOf } from "./states.js";
 
 /** A column or a slot. A draw's is undefined. */
@@ -10,10 +11,26 @@ export const placeOf = (move) => move.column ?? move.slot;
 export class Round {
   /** `start` is a position, and `rules` the rule fields. `deal` is its number, and `code` its code, if it has them.
    * `marks` say what helped the player (history.js), and `solutionMoves` how many of the last moves were a watched
-   * solution's. All of it is stored as JSON, so a new field needs a default. */
+   * solution's. `along` is the advice of a round whose cards the player names: "explore", "hints" or "asked".
+   * `scoring` and `target` are those request fields. All of it is stored as JSON, so a new field needs a default. */
   constructor({ id = Date.now(), deal = null, code = null, start, rules, ...progress }) {
-    const { moves = [], marks = [], solutionMoves = 0, gaveUp = false } = progress;
-    Object.assign(this, { id, deal, code, start, moves, rules, marks, solutionMoves, gaveUp });
+    const { moves = [], marks = [], solutionMoves = 0, gaveUp = false, scoring = null, target = null } = progress;
+    Object.assign(this, { id, deal, code, start, moves, rules, marks, solutionMoves, gaveUp, scoring, target });
+    this.along = progress.along ?? (this.knowsEveryCard ? null : "asked");
+    // A link's moves may name cards that its board lacks, and an undo must not forget them.
+    const cards = cardsOf(start);
+    for (const [move, spot] of this.#movesWithSpots) {
+      if (cards.get(spot) === UNSEEN && move.card !== UNSEEN) putCard(start, spot, move.card);
+    }
+  }
+
+  get #movesWithSpots() {
+    const spots = wasteSpots(this.start, this.moves).slice(this.start.waste.length);
+    return this.moves.map((move, index) => [move, spots[index]]);
+  }
+
+  get knowsEveryCard() {
+    return ![...cardsOf(this.start).values()].includes(UNSEEN);
   }
 
   /** A name in states.js. */
@@ -27,7 +44,8 @@ export class Round {
 
   allows(action) {
     const lacksAMove = ["undo", "review"].includes(action) && this.moves.length === 0;
-    return STATES[this.state].allows.includes(action) && !lacksAMove;
+    const lacksCards = ["peek", "watch", "review"].includes(action) && !this.knowsEveryCard;
+    return STATES[this.state].allows.includes(action) && !lacksAMove && !lacksCards;
   }
 
   /** A player who moves on from a solution makes its moves their own. */
@@ -40,6 +58,54 @@ export class Round {
     this.moves.splice(-count);
     this.solutionMoves = Math.max(this.solutionMoves - count, 0);
     this.mark("undo");
+  }
+
+  name(spot, card) {
+    putCard(this.start, spot, card);
+    for (const [move, each] of this.#movesWithSpots) if (each === spot) move.card = card;
+  }
+
+  /** After a correction. Returns how many moves went: the first that is now illegal, and all after it. */
+  dropIllegalMoves() {
+    if (this.lacksACard) return 0;
+    const made = this.moves;
+    this.moves = [];
+    for (const move of made) {
+      if (!this.legalMoves.some((legal) => placeOf(legal) === placeOf(move))) break;
+      this.moves.push(move);
+    }
+    this.solutionMoves = Math.max(this.solutionMoves - (made.length - this.moves.length), 0);
+    return made.length - this.moves.length;
+  }
+
+  /** Takes a card out of the start, with all that lies on it, for a game that was joined under way. */
+  remove(spot) {
+    const [, place, height] = partsOf(spot);
+    if (this.start.columns) return this.start.columns[place].splice(height);
+    this.start.slots[place] = null;
+    for (const cover of this.layout.covered_by[place]) if (this.start.slots[cover]) this.remove(`table:${cover}:0`);
+  }
+
+  restoreTable() {
+    const { columns, slots } = this.start;
+    if (slots) this.start.slots = slots.map((card) => card ?? UNSEEN);
+    for (const pile of columns ?? []) pile.push(...Array(this.layout.rows - pile.length).fill(UNSEEN));
+  }
+
+  resizeStock(size) {
+    const cards = stockOf(this.start);
+    this.start.stock = Array.from({ length: size }, (_, index) => cards[index] ?? UNSEEN);
+  }
+
+  /** As dealt. */
+  get fullTable() {
+    const { columns, rows, covered_by: coveredBy } = this.layout;
+    return coveredBy?.length ?? columns * rows;
+  }
+
+  get fullStock() {
+    const { decks = 1, jokers = 0, stock } = this.layout;
+    return stock ?? decks * RANKS.length * SUITS.length + jokers - this.fullTable - (this.rules.opening === "turned");
   }
 
   giveUp() {
@@ -58,11 +124,9 @@ export class Round {
     if (!this.marks.includes(name)) this.marks.push(name);
   }
 
-  /** A slot is a pile of one card or none. */
   get position() {
-    const { columns, slots, waste, stock } = structuredClone(this.start);
-    const piles = columns ?? slots.map((card) => (card ? [card] : []));
-    const cards = Array.isArray(stock) ? stock : Array(stock).fill(UNSEEN);
+    const start = structuredClone(this.start);
+    const [piles, waste, cards] = [pilesOf(start), start.waste, stockOf(start)];
     for (const move of this.moves) {
       if (move.action === "draw") cards.shift();
       else piles[placeOf(move)].pop();
@@ -79,7 +143,7 @@ export class Round {
       pile.map((card, height) => {
         const isCovered = coveredBy ? coveredBy[place].some((cover) => piles[cover].length) : height < pile.length - 1;
         const isHidden = isCovered && faceDown.includes(height * piles.length + place);
-        return { place, height, isCovered, card: isHidden ? UNSEEN : card };
+        return { place, height, isCovered, isHidden, card: isHidden ? UNSEEN : card };
       }),
     );
   }
@@ -92,9 +156,8 @@ export class Round {
     return this.table.filter(({ isCovered }) => !isCovered);
   }
 
-  /** A pasted board need not say what its face-down cards are. */
   get lacksACard() {
-    return this.exposed.some(({ card }) => card === UNSEEN);
+    return this.table.some(({ card, isHidden }) => card === UNSEEN && !isHidden) || this.position.waste.includes(UNSEEN);
   }
 
   fits(card, top) {
@@ -118,6 +181,11 @@ export class Round {
   /** The request for a question about the whole round. */
   get request() {
     return { position: this.start, moves: this.moves, ...this.rules };
+  }
+
+  /** The same, for the most points if the round counts them. */
+  get scoredRequest() {
+    return { ...this.request, ...(this.scoring && { scoring: this.scoring }) };
   }
 
   /** The request for a question that may use only what the player can see. */

@@ -3,11 +3,11 @@
 import { bringIntoView, byId, plural, redraw } from "../dom.js";
 import { clearError } from "../errors.js";
 import { stopActivity } from "./activity.js";
-import { UNSEEN, cardName } from "./cards.js";
+import { cardName } from "./cards.js";
 import { drawHistory } from "./history.js";
 import { addressOf } from "./links.js";
 import { placeOf } from "./round.js";
-import { keepRound, recordResult, withdrawWatchedResult } from "./store.js";
+import { keepRound, recordResult, withdrawResult, withdrawWatchedResult } from "./store.js";
 import { drawTable } from "./table.js";
 import { briefRules, hasStock, refusal, standing } from "./words.js";
 
@@ -16,7 +16,8 @@ export let round = null;
 /** The advice on show, as advice.js gives it, or null. */
 export let shownAdvice = null;
 
-/** It announces "ended" when the player's move ends the round. */
+/** It announces "drawn" after each change, "ended" when the player's own ends the round, and "picking" when the player
+ * sets about correcting a card. */
 export const roundEvents = new EventTarget();
 
 export const say = (text) => redraw(byId("status"), text);
@@ -24,15 +25,18 @@ export const say = (text) => redraw(byId("status"), text);
 export function showAdvice(advice) {
   shownAdvice = advice;
   drawTable(round, advice?.badges ?? [], choose);
-  byId("advice").hidden = !advice;
+  byId("advice").hidden = !advice?.panel;
   byId("advice").replaceChildren(...(advice?.panel ?? []));
 }
 
 function draw(news) {
   showAdvice(null);
-  for (const action of ["hint", "peek", "watch", "undo", "review"]) byId(action).disabled = !round.allows(action);
-  byId("share").disabled = byId("how").disabled = false;
+  for (const action of ["hint", "peek", "watch", "undo", "review", "share"]) {
+    byId(action).disabled = !round.allows(action);
+  }
+  byId("how").disabled = false;
   say(standing(round) ?? news);
+  roundEvents.dispatchEvent(new Event("drawn"));
 }
 
 export const showAddress = () => history.replaceState({ round: round.id }, "", addressOf(round));
@@ -65,19 +69,50 @@ export function markRound(mark) {
   keepRound(round);
 }
 
-export function make(move, { bySolution = false } = {}) {
-  round.make(move, bySolution);
-  changed(`${move.action === "draw" ? "Drew" : "Played"} the ${cardName(move.card)}.`);
+function recordIfOver() {
   if (round.isOpen) return;
   recordResult(round);
   drawHistory(round);
 }
 
+export function make(move, { bySolution = false } = {}) {
+  round.make(move, bySolution);
+  changed(`${move.action === "draw" ? "Drew" : "Played"} the ${cardName(move.card)}.`);
+  recordIfOver();
+}
+
+/** Takes back `undo` moves and makes others, as one change. */
+export function takeSteps({ undo: count, moves }) {
+  interrupt();
+  if (count) round.takeBack(count);
+  for (const move of moves) round.make({ ...move }, false);
+  changed("Done.");
+  recordIfOver();
+}
+
+/** Any change that is no move: to the cards, the advice or the scoring. */
+export function amend(change, news) {
+  const wasOpen = round.isOpen;
+  interrupt();
+  change();
+  const dropped = round.dropIllegalMoves();
+  changed(news);
+  if (dropped) redraw(byId("verdict"), `That card does not allow the last ${plural(dropped, "move")}, now taken back.`);
+  if (wasOpen) recordIfOver();
+  else if (round.isOpen) {
+    // It only seemed to be over.
+    withdrawResult(round);
+    drawHistory(round);
+  }
+}
+
+export const giveUp = () => amend(() => round.giveUp());
+
 /** Plays from a column or a slot, or with no place, draws. */
 export function choose(place, isCovered = false) {
   if (!round.allows("move")) return;
   const move = round.legalMoves.find((legal) => placeOf(legal) === place);
-  if (!move || isCovered || move.card === UNSEEN) return say(refusal(round, place, isCovered));
+  if (!move || isCovered) return say(refusal(round, place, isCovered));
   interrupt();
   make(move);
   if (!round.isOpen) roundEvents.dispatchEvent(new Event("ended"));

@@ -2,7 +2,7 @@
 
 import { bringIntoView, byId, formFields } from "../dom.js";
 import { perform } from "./activity.js";
-import { dealAsked, dealWinnable } from "./dealing.js";
+import { dealAsked, dealBlank, dealWinnable } from "./dealing.js";
 import { linkTo, requestFromLink } from "./links.js";
 import { showRules, takeRules } from "./rules-form.js";
 import { begin, round, say } from "./session.js";
@@ -23,14 +23,16 @@ function put(next, news = "Your move.", options = {}) {
 
 function putNew(dealt, news) {
   markIfSeen(dealt);
-  put(keptAt(linkTo(dealt)) ?? dealt, news);
+  dealt.scoring = round?.scoring ?? null; // A player who counts points goes on counting them.
+  // Two blank tables look alike, and are not the same game.
+  put((!dealt.lacksACard && keptAt(linkTo(dealt))) || dealt, news);
 }
 
 /** The round before it stays a step back in the browser's history. */
 function putAsked(dealt, news) {
   if (round) history.pushState(null, "");
-  putNew(dealt, news);
   byId("felt").focus({ preventScroll: true });
+  putNew(dealt, news);
   bringIntoView(byId("felt"));
 }
 
@@ -40,6 +42,9 @@ export const startFrom = (form) =>
     (signal) => dealAsked({ ...formFields(form), ...takeRules() }, signal),
     putAsked,
   );
+
+export const startAlong = (form) =>
+  perform(form.querySelector("button"), (signal) => dealBlank(takeRules(), formFields(form).along, signal), putAsked);
 
 export async function startWinnable(button) {
   const [{ difficulty }, rules] = [formFields(byId("winnable-form")), takeRules()];

@@ -2,12 +2,13 @@
 
 /** An open round waits to be finished, and any other has a score. `allows` is what its player may do. */
 export const STATES = {
-  playing: { isOpen: true, allows: ["move", "undo", "hint", "peek", "watch", "review"] },
-  needsCard: { isOpen: true, allows: ["undo"] }, // a card has turned up, and nobody has said which it is
-  won: { isOpen: false, allows: ["undo", "review"] },
-  lost: { isOpen: false, allows: ["undo", "review"] },
-  watched: { isOpen: false, allows: ["undo", "review"] }, // the solution made the last moves, and not the player
-  givenUp: { isOpen: false, allows: ["review"] },
+  playing: { isOpen: true, allows: ["move", "undo", "hint", "peek", "watch", "review", "lead", "name", "share"] },
+  needsCard: { isOpen: true, allows: ["undo", "name"] }, // a card shows, and nobody has said which it is
+  stuck: { isOpen: true, allows: ["undo", "lead", "name", "share"] }, // no move is left, but the lead goes on by undoing
+  won: { isOpen: false, allows: ["undo", "review", "lead", "name", "share"] },
+  lost: { isOpen: false, allows: ["undo", "review", "name", "share"] },
+  watched: { isOpen: false, allows: ["undo", "review", "share"] }, // the solution made the last moves, and not the player
+  givenUp: { isOpen: false, allows: ["review", "share"] },
 };
 
 export function stateOf(round) {
@@ -15,5 +16,6 @@ export function stateOf(round) {
   if (round.lacksACard) return "needsCard";
   if (round.legalMoves.length) return "playing";
   if (round.solutionMoves) return "watched";
-  return round.cardsLeft ? "lost" : "won";
+  if (!round.cardsLeft) return "won";
+  return round.along === "explore" ? "stuck" : "lost";
 }

@@ -25,7 +25,10 @@ function write(name, list) {
 
 const hasPeeked = ({ marks }) => ["peeked", "watched", "review"].some((mark) => marks.includes(mark));
 
-export const isUnfinished = (round) => round.moves.length > 0 && round.isOpen;
+/** The cards that a player has typed are worth keeping, even with no move standing. */
+const hasBegun = (round) => round.moves.length > 0 || round.marks.includes("along");
+
+export const isUnfinished = (round) => hasBegun(round) && round.isOpen;
 
 /** The one last played comes first. */
 export const keptRounds = () => read(ROUNDS).map((fields) => new Round(fields));
@@ -60,14 +63,16 @@ export function recordResult(round) {
   write(RESULTS, [result, ...results().filter(({ id }) => id !== round.id)].slice(0, MOST_RESULTS));
 }
 
-export const withdrawWatchedResult = (round) =>
-  write(
-    RESULTS,
-    results().filter(({ id, bySolution }) => id !== round.id || !bySolution),
-  );
+export function withdrawResult(round, isMeant = () => true) {
+  const others = results().filter((result) => result.id !== round.id || !isMeant(result));
+  write(RESULTS, others);
+}
+
+export const withdrawWatchedResult = (round) => withdrawResult(round, ({ bySolution }) => bySolution);
 
 /** Marks a new round with what its player already knows of these cards. */
 export function markIfSeen(round) {
+  if (round.lacksACard) return;
   const isSame = (other, link) => (round.code ? other.code === round.code : link === linkTo(round, []));
   const earlier = [
     ...keptRounds().filter((other) => (other.moves.length || other.marks.length) && isSame(other, linkTo(other, []))),

@@ -4,7 +4,9 @@ import { byId, element, plural } from "../dom.js";
 import { rulesName } from "../games.js";
 import { UNSEEN, cardElement, cardName } from "./cards.js";
 import { geometry } from "./geometry.js";
+import { spotName } from "./naming.js";
 import { placeOf } from "./round.js";
+import { cardsOf, tableSpot, wasteSpots } from "./spots.js";
 import { hasStock } from "./words.js";
 
 const gap = (label) => element("div", { class: "card gap", role: "img", "aria-label": label });
@@ -42,9 +44,10 @@ export function drawTable(round, badges, onChoose) {
   const inReadingOrder = round.layout.columns
     ? round.table
     : round.table.sort((a, b) => order.indexOf(a.place) - order.indexOf(b.place));
-  const cards = inReadingOrder.map(({ place, height, card, isCovered }) => {
+  const cards = inReadingOrder.map(({ place, height, card, isCovered, isHidden }) => {
     const drawn = sized(cardElement(isCovered ? "div" : "button", card), spots[place][height]);
     drawn.onclick = () => onChoose(place, isCovered);
+    if (!isHidden) drawn.dataset.spot = tableSpot({ place, height });
     drawn.style.zIndex = Math.round(10 * spots[place][height].y);
     if (round.layout.columns) drawn.ariaLabel += `, column ${place + 1}`;
     return isCovered ? drawn : decorate(drawn, place, playable.includes(place), badges);
@@ -63,11 +66,28 @@ export function drawTable(round, badges, onChoose) {
   const top = waste.length
     ? Object.assign(cardElement("div", waste.at(-1)), { ariaLabel: `Waste: ${cardName(waste.at(-1))}` })
     : gap("The waste is empty");
+  if (waste.length) top.dataset.spot = wasteSpots(round.start, round.moves).at(-1);
   byId("waste").replaceChildren(top);
 
-  byId("round-title").textContent = [round.deal && `Deal ${round.deal}`, rulesName(round.rules)]
-    .filter(Boolean)
-    .join(" · ");
+  const title = round.deal ? `Deal ${round.deal}` : round.along && "Playing along";
+  byId("round-title").textContent = [title, rulesName(round.rules)].filter(Boolean).join(" · ");
   byId("score").textContent = `Score: ${plural(round.cardsLeft, "card")} left`;
   if (focused.startsWith("pile-")) (byId(focused) ?? byId("felt")).focus({ preventScroll: true });
+}
+
+/** The table while a card is being named. Each card that shows is then a button that calls `onPick` with its spot. */
+export function drawTableToPick(round, asked, onPick) {
+  drawTable(round, [], () => {});
+  const cards = cardsOf(round.start);
+  for (const drawn of byId("board").querySelectorAll("[data-spot]")) {
+    const { spot } = drawn.dataset;
+    const [card, isAsked] = [cards.get(spot), spot === asked];
+    const button = card === UNSEEN ? element("button", { class: "card blank" }) : cardElement("button", card);
+    button.style.cssText = drawn.style.cssText;
+    button.classList.toggle("best", isAsked);
+    button.ariaLabel = `${card === UNSEEN ? "Unknown card" : cardName(card)}, ${spotName(round, spot)}`;
+    button.ariaPressed = String(isAsked);
+    button.onclick = () => onPick(spot);
+    drawn.replaceWith(button);
+  }
 }

@@ -1,7 +1,7 @@
 // The rules of the round in play, in words.
 
 import { plural } from "../dom.js";
-import { JOKER, RANKS, UNSEEN, cardName } from "./cards.js";
+import { JOKER, RANKS, cardName } from "./cards.js";
 
 const either = new Intl.ListFormat("en", { type: "disjunction" });
 const withArticle = (name) => `${/^[a8]/.test(name) ? "an" : "a"} ${name}`;
@@ -66,7 +66,6 @@ export function refusal(round, place, isCovered) {
   const { piles, waste, stock } = round.position;
   if (place === undefined) {
     if (!stock.length) return hasStock(round) ? "The stock is empty." : drawing(round);
-    if (stock[0] === UNSEEN) return "This board does not say which card comes next, so it cannot be drawn.";
     return `You draw only when stuck, and the ${cardName(round.legalMoves[0].card)} can be played.`;
   }
   if (isCovered) return "That card is covered. Play what lies on it first.";
@@ -75,7 +74,8 @@ export function refusal(round, place, isCovered) {
 }
 
 const STANDINGS = {
-  needsCard: () => "This board does not say which card has turned up, so play cannot go on.",
+  needsCard: () => "Say which card is marked in gold.",
+  stuck: () => "No move is left here.",
   won: (round) =>
     hasStock(round) ? `You won, with ${plural(round.position.stock.length, "card")} to spare!` : "You won!",
   lost: (round) => `No move is left. Your score is ${round.cardsLeft}: the cards still on the table.`,

@@ -1,0 +1,56 @@
+// Which cards a round still lacks, and which could be there.
+
+import { JOKER, RANKS, SUITS, UNSEEN, cardName } from "./cards.js";
+import { geometry } from "./geometry.js";
+import { cardsOf, partsOf, tableSpot, wasteSpots } from "./spots.js";
+
+const RANK_WORDS = { 1: "A", 10: "T", 0: "T", 11: "J", 12: "Q", 13: "K", ACE: "A", JACK: "J", QUEEN: "Q", KING: "K" };
+const SIGN_SUITS = { "♣": "C", "♦": "D", "♥": "H", "♠": "S" };
+const TYPED_CARD = /^(ACE|JACK|QUEEN|KING|1[0-3]|[0-9ATJQK])([CDHS♣♦♥♠]?)$/;
+
+const rankOf = (card) => (card === JOKER ? JOKER : card[0]);
+
+/** The unknown cards that the player can see, or has seen: the table's as a page is read, and then the waste's. */
+export function missingSpots(round) {
+  const [{ spots }, cards] = [geometry(round.layout), cardsOf(round.start)];
+  const at = ({ place, height }) => spots[place][height];
+  const shown = round.table.filter(({ isHidden }) => !isHidden).sort((a, b) => at(a).y - at(b).y || at(a).x - at(b).x);
+  return [...shown.map(tableSpot), ...wasteSpots(round.start, round.moves)].filter((spot) => cards.get(spot) === UNSEEN);
+}
+
+/** As in "7 10h q". */
+export function readCards(text) {
+  return (text.match(/[^\s,\uFE0E\uFE0F]+/g) ?? []).map((word) => {
+    const [, rank, suit] = word.toUpperCase().match(TYPED_CARD) ?? [];
+    if (rank) return (RANK_WORDS[rank] ?? rank) + (SIGN_SUITS[suit] ?? suit);
+    if (word.toUpperCase() === JOKER) return JOKER;
+    throw new Error(`“${word}” is not a card. Type one as 7, 10 or Q, with a space before the next.`);
+  });
+}
+
+export const ranksOf = ({ layout }) => [...RANKS, ...(layout.jokers ? [JOKER] : [])];
+
+/** Why the card cannot be at that spot, or undefined if it can. */
+export function objection(round, spot, card) {
+  const { decks = 1, jokers = 0 } = round.layout;
+  const others = [...cardsOf(round.start)].filter(([each]) => each !== spot).map(([, each]) => each);
+  const advice = "If one of them was a slip, correct that first.";
+  if (card === JOKER && !jokers) return "This game has no jokers.";
+  const most = card === JOKER ? jokers : decks * SUITS.length;
+  if (others.filter((each) => rankOf(each) === rankOf(card)).length >= most) {
+    return `That cannot be: the pack has ${most} of the ${cardName(rankOf(card))}, and all have been seen. ${advice}`;
+  }
+  if (card !== rankOf(card) && others.filter((each) => each === card).length >= decks) {
+    return `That cannot be: the ${cardName(card)} has been seen ${decks > 1 ? "twice" : "already"}. ${advice}`;
+  }
+}
+
+export function spotName(round, spot) {
+  const [pile, place, height] = partsOf(spot);
+  if (pile !== "table") return pile === "waste" ? "first waste" : `draw ${place + 1}`;
+  if (round.layout.columns) return `column ${place + 1}, row ${height + 1}`;
+  const spots = geometry(round.layout).spots.map(([each]) => each);
+  const { x, y } = spots[place];
+  const rows = new Set(spots.map((each) => each.y).filter((each) => each <= y));
+  return `row ${rows.size}, card ${spots.filter((each) => each.y === y && each.x <= x).length}`;
+}

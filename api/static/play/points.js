@@ -1,0 +1,83 @@
+// The round's points under a scoring, and at its end the most that it allowed. The server counts both.
+
+import { post } from "../api.js";
+import { byId, formFields, number, plural, redraw } from "../dom.js";
+import { reporting } from "../errors.js";
+import { amend, round, roundEvents } from "./session.js";
+
+const OWN = "own";
+const form = byId("points-form");
+const { named, scoring: ownScoring, target } = form.elements;
+
+let counting = null;
+let shown = null; // the round and the aim that the form was last filled from
+
+const count = ({ start, rules, moves, scoring }, options) =>
+  post("/v1/verify", { position: start, ...rules, solution: moves, scoring }, options);
+
+async function bestWords({ start, rules, scoring, knowsEveryCard }, points, options) {
+  if (!knowsEveryCard) return ". The best that was possible depends on cards that are unknown.";
+  const best = await post("/v1/solve", { position: start, ...rules, scoring }, options);
+  return best.points === points ? ", the best that was possible" : ` of a possible ${number(best.points)}`;
+}
+
+/** The best would tell a player about the hidden cards, so it waits for the end. */
+async function drawPoints() {
+  counting?.abort();
+  const options = { signal: (counting = new AbortController()).signal, quiet: true };
+  const show = (text) => options.signal.aborted || redraw(byId("points"), text);
+  if (!round.scoring) return show("");
+  if (round.lacksACard) return;
+  let words = "";
+  try {
+    const { points } = await count(round, options);
+    show((words = plural(points, "point")));
+    if (!round.isOpen) show(words + (await bestWords(round, points, options)));
+  } catch (error) {
+    const cause = error.offline ? "The server cannot be reached." : error.message;
+    show(`${words ? `${words}. The best is not known.` : "The points are not known."} ${cause}`);
+  }
+}
+
+function offerFields() {
+  byId("own-scoring").hidden = ownScoring.disabled = named.value !== OWN;
+  byId("target-field").hidden = target.disabled = !named.value || round?.along !== "explore";
+  byId("use-points").hidden = ownScoring.disabled && target.disabled;
+}
+
+function fillForm() {
+  const now = JSON.stringify([round.id, round.scoring, round.target]);
+  if (now !== shown) {
+    if (!shown?.startsWith(`[${round.id},`)) redraw(byId("points"));
+    const isNamed = [...named.options].some(({ value }) => value === (round.scoring ?? ""));
+    named.value = isNamed ? (round.scoring ?? "") : OWN;
+    if (!isNamed) ownScoring.value = round.scoring;
+    target.value = round.target ?? "";
+  }
+  shown = now;
+  named.disabled = false;
+  offerFields();
+}
+
+async function useForm() {
+  const [fields, scored] = [formFields(form), round];
+  const scoring = fields.scoring ?? fields.named ?? null;
+  // Any deal of these rules will do to check it, and the round's own may still lack cards.
+  if (fields.scoring) await post("/v1/verify", { deal: "1", ...round.rules, solution: [], scoring });
+  const aim = { scoring, target: fields.target ? Number(fields.target) : null };
+  if (scored === round) amend(() => Object.assign(round, aim), scoring ? "Points are counted." : "Your move.");
+}
+
+export function connectPoints() {
+  form.onsubmit = reporting(useForm);
+  named.onchange = () => {
+    offerFields();
+    if (named.value === OWN) ownScoring.focus();
+    else form.requestSubmit();
+  };
+  window.addEventListener("online", () => round && drawPoints());
+  roundEvents.addEventListener("drawn", () => {
+    fillForm();
+    drawPoints();
+  });
+}

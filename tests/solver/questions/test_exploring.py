@@ -1,0 +1,193 @@
+"""Exploring is never wrong about `solved` or `impossible`, and its looks spare the player."""
+
+from collections import Counter
+from dataclasses import replace
+from os.path import commonprefix
+from statistics import fmean, median
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from benchmarks.exploring import follow
+from caddie.solver import DisagreementError, InputError, Rules, TooHardError, explore, read_game, solve, verify
+from caddie.solver.engines.allowance import MILLISECOND, Allowance
+from caddie.solver.engines.exploring.aims import CLEAR_TABLE
+from caddie.solver.engines.exploring.leading import FEW_UNDOS, Lead
+from caddie.solver.engines.exploring.replaying import checked_moves
+from caddie.solver.formats.scorings import as_scoring
+from caddie.solver.game.state import Game
+from tests.support.costly import ENDLESS_QUESTION, large_game
+from tests.support.exploring import as_known, partly_known, points_along, sure_lines, unseen
+from tests.support.points import scorings
+
+HIDDEN_BOTTOM = {"columns": 2, "rows": 2, "face_down": [0, 1]}
+
+
+def places(moves):
+    return tuple(move.place for move in moves)
+
+
+def check(game, known, lines, reaching, **aim):
+    """`lines` tells of each sure line whether it has turned up a card. Returns the reply's status."""
+    found, standing = explore(known, **aim), places(game.moves)
+    kept = game.moves[: len(standing) - found.undo]
+    Game(game.start, game.rules, kept + found.solution)  # The real cards allow it.
+    line = places(kept + found.solution)
+    fewest_undos = min((len(standing) - len(commonprefix([each, standing])) for each in reaching), default=None)
+    if found.status == "solved":
+        assert (line in reaching, found.undo) == (True, fewest_undos)
+    elif found.status == "look":
+        assert (lines[line], lines[line[:-1]]) == (True, False)
+        assert not reaching or (not aim and fewest_undos > max(FEW_UNDOS, found.undo))
+    else:
+        assert (reaching, any(lines.values()), found.undo, found.solution) == (set(), False, 0, ())
+    return found.status
+
+
+def test_a_clear_table_agrees_with_brute_force(kernel):
+    statuses = Counter()
+
+    @settings(max_examples=400)
+    @given(partly_known())
+    def agrees(games):
+        game, known = games
+        lines = dict(sure_lines(known))
+        clearing = {line for line in lines if len(line) - line.count(None) == game.start.cards_left}
+        statuses[check(game, known, lines, clearing)] += 1
+
+    agrees()
+    assert min(statuses[status] for status in ("solved", "look", "impossible")) > 40
+
+
+def test_a_target_agrees_with_brute_force(kernel):
+    statuses = Counter()
+
+    @settings(max_examples=200)
+    @given(partly_known(most_slots=7), st.data())
+    def agrees(games, data):
+        game, known = games
+        scoring, lines = data.draw(scorings(game.rules.table.slots)), dict(sure_lines(known))
+        points = {line: points_along(game, as_scoring(scoring), line) for line in lines}
+        most = max(points.values())
+        for target in most, most + 1, sorted(points.values())[len(points) // 2]:
+            reaching = {line for line in lines if points[line] >= target}
+            statuses[check(game, known, lines, reaching, scoring=scoring, target=target)] += 1
+
+    agrees()
+    assert min(statuses[status] for status in ("solved", "look", "impossible")) > 40
+
+
+def test_following_it_spares_the_player():
+    games = [follow(Rules("tripeaks"), None, number) for number in range(1, 31)]
+    totals = [game.moves + game.undos for game in games if game.is_solved]
+    assert (len(totals) > 25, median(totals) <= 75, fmean(totals) <= 85) == (True, True, True)
+
+
+@pytest.mark.parametrize(
+    "rules",
+    [
+        Rules("golf-b"),
+        Rules("golf-a", "when-stuck", "draw-first"),
+        Rules("tripeaks", "when-stuck"),
+        Rules("black-hole"),
+        Rules("golf-c", opening="free", layout={"columns": 6, "rows": 4, "face_down": range(18), "jokers": 2}),
+    ],
+    ids=lambda rules: rules.name,
+)
+def test_following_it_ends_in_the_verdict_of_solve(rules):
+    for number in range(1, 5):
+        assert follow(rules, None, number).is_solved == solve(read_game(number, rules=rules)).solvable
+
+
+def test_the_most_points_of_a_deal_can_be_reached_and_no_more():
+    assert follow(Rules("tripeaks"), 1.0, 2).is_solved
+    game = read_game(2, rules="tripeaks", moves="draw draw")
+    most = solve(Game(game.start, game.rules), scoring="microsoft").points
+    assert explore(game, scoring="microsoft", target=most + 1).status == "impossible"
+
+
+def test_a_card_that_was_seen_and_undone_is_used():
+    position = {"columns": [["??", "4S"], ["??", "6D"]], "waste": ["5H"], "stock": 0}
+    assert explore(read_game(position=position, layout=HIDDEN_BOTTOM)).status == "look"
+    position["columns"][0][0] = "KC"
+    found = explore(read_game(position=position, layout=HIDDEN_BOTTOM, moves="4S"))
+    assert (found.status, found.undo, list(map(str, found.solution))) == ("look", 1, ["6D"])
+
+
+def test_a_card_that_only_a_move_names_is_used():
+    position = {"columns": [["4S"]], "waste": ["9H"], "stock": 3}
+    found = explore(read_game(position=position, moves="draw:5C draw:KD"))
+    assert (found.status, found.undo, list(map(str, found.solution))) == ("solved", 1, ["4S"])
+
+
+def test_a_sure_line_may_draw_past_an_unknown_card_unless_that_could_force_a_play():
+    position = {"columns": [["4S"]], "waste": ["9H"], "stock": ["??", "5C"]}
+    found = explore(read_game(position=position))
+    assert (found.status, [move.card and str(move.card) for move in found.solution]) == ("solved", [None, "5C", "4S"])
+    assert explore(read_game(position=position, draw_rule="when-stuck")).status == "look"
+
+
+def test_the_answer_does_not_depend_on_suits_or_on_the_last_question():
+    game = read_game(7, rules="tripeaks", moves="draw")
+    known = as_known(game, *unseen(game))
+    first = explore(known)
+    explore(read_game(8, rules="tripeaks"))
+    slots = tuple(card._replace(suit="") for card in known.start.slots)
+    assert places(explore(replace(known, start=replace(known.start, slots=slots))).solution) == places(first.solution)
+
+
+@pytest.mark.parametrize(
+    ("aim", "code", "field"),
+    [
+        ({"scoring": "microsoft"}, "missing_field", "target"),
+        ({"target": 5}, "missing_field", "scoring"),
+        ({"scoring": "microsoft", "target": "many"}, "invalid_option", "target"),
+        ({"scoring": "microsoft", "target": 1.5}, "invalid_option", "target"),
+        ({"scoring": "microsoft", "target": True}, "invalid_option", "target"),
+        ({"scoring": "microsoft", "target": 10**30}, "invalid_option", "target"),
+        ({"scoring": "other", "target": 5}, "invalid_scoring", "scoring"),
+    ],
+)
+def test_a_bad_aim_is_refused(aim, code, field):
+    with pytest.raises(InputError) as refusal:
+        explore(read_game(2), **aim)
+    assert (refusal.value.code, refusal.value.field) == (code, field)
+
+
+def test_a_card_that_has_turned_up_must_be_given():
+    position = {"columns": [["??", "4S"], ["??", "6D"]], "waste": ["5H"], "stock": 0}
+    with pytest.raises(InputError, match="column 0 has been turned up"):
+        explore(read_game(position=position, layout=HIDDEN_BOTTOM, moves="4S"))
+
+
+@pytest.mark.parametrize(
+    "lead",
+    [Lead("solved", 0, b"\0"), Lead("look", 0, b"\0"), Lead("look", 0, b"\xff\xff"), Lead("solved", 0, b"\xff\0\1")],
+)
+def test_a_wrong_line_is_never_given(lead):
+    game = read_game(position={"columns": [["4S"], ["3S"]], "waste": ["5H"], "stock": 2})
+    with pytest.raises(DisagreementError):
+        checked_moves(game, CLEAR_TABLE, lead)
+
+
+def test_what_is_too_hard_is_not_called_impossible():
+    game = read_game(1, **ENDLESS_QUESTION)
+    with Allowance(work=50 * MILLISECOND).in_force(), pytest.raises(TooHardError):
+        explore(game)
+    with Allowance(work=50 * MILLISECOND).in_force():
+        found = explore(game, scoring="microsoft", target=400)
+    assert verify(game, found.solution, scoring="microsoft").points >= 400
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_the_largest_layouts_keep_to_the_allowance(seed):
+    game, allowance = large_game(seed), Allowance(work=300 * MILLISECOND)
+    known = as_known(game, *unseen(game))
+    with allowance.in_force():
+        try:
+            found = explore(known)
+            Game(game.start, game.rules, game.moves[: len(game.moves) - found.undo] + found.solution)
+        except TooHardError:
+            assert known == game or not game.position.stock
+    assert allowance.spent < 1.2 * allowance.work
