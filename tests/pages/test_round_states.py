@@ -84,14 +84,18 @@ def test_a_review_is_a_peek_only_if_the_player_asks_for_it(server, page):
     expect(results(page).first).to_contain_text("Won (played before, peeked)")
 
 
-def test_a_card_that_nobody_named_stops_play_until_it_is_covered_again(server, page):
+def test_a_card_that_nobody_named_stops_play_until_it_is_named_or_covered_again(server, page):
     layout = {"columns": 2, "rows": 2, "face_down": [0]}
     open_round(page, server, board="Talon: KD\nFoundations: 5H\n?? 4S\n6D\n", layout=layout)
     press(page, "1")
-    expect_status(page, "does not say which card has turned up")
+    expect_status(page, "Say which card")
     expect(button(page, "Hint")).to_be_disabled()
-    press(page, "u")
+    button(page, "Undo").click()
     expect(button(page, "Hint")).to_be_enabled()
+    press(page, "1")
+    button(page, "5").click()
+    press(page, "12")
+    expect_status(page, "You won")
 
 
 def test_rounds_that_the_second_release_stored_still_open(server, page):

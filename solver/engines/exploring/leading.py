@@ -5,6 +5,7 @@ from typing import Literal, NamedTuple
 
 from ...game.state import Game
 from ..allowance import SECOND, Allowance, LimitError
+from ..records import NO_CARD, STOCK_MOVE
 from . import looks
 from .aims import CLEAR_TABLE, Aim
 from .knowledge import Knowledge
@@ -12,8 +13,9 @@ from .knowledge import Knowledge
 # While cards are unknown, a sure line that takes more work than this gives way to a look.
 _WORK_BEFORE_A_LOOK = SECOND
 # A sure line that takes back no more moves than this is given at once.
-_FEW_UNDOS = 6
-T = [1.0, 0.0]
+FEW_UNDOS = 6
+# With less chance of a win than this, moves made before the stock is known will mostly have to be taken back.
+_WORTH_PLAYING = 0.15
 
 Status = Literal["solved", "look", "impossible"]
 
@@ -30,24 +32,30 @@ def lead(game: Game, aim: Aim, allowance: Allowance) -> Lead:
     if not knowledge.is_complete:
         with suppress(LimitError), allowance.at_most(_WORK_BEFORE_A_LOOK):
             solved = _latest_sure_line(game, knowledge, aim, allowance)
-        if solved and (aim is not CLEAR_TABLE or standing - solved.kept <= _FEW_UNDOS):
+        if solved and (aim is not CLEAR_TABLE or standing - solved.kept <= FEW_UNDOS):
             return solved
-        if not solved and not knowledge.unknown and not game.rules.when_stuck and game.position.cards_left and T[1]:
-            look = looks.best_look(knowledge, allowance)
-            if look[2] < T[1] or look[0] < standing:
-                return Lead("look", standing, b"\xff" * (knowledge.after(standing).stock.index(0) + 1))
         if look := looks.best_look(knowledge, allowance):
             kept, line, chance = look
-            if not solved or _is_worth_trying(game, kept, chance, solved):
+            if solved and not _is_worth_trying(game, kept, chance, solved):
+                return solved
+            is_promising = aim is CLEAR_TABLE and kept == standing and chance >= _WORTH_PLAYING
+            if solved or is_promising or knowledge.unknown or game.rules.when_stuck or not game.position.cards_left:
                 return Lead("look", kept, line)
+            return _drawing_on(knowledge)
     return solved or _latest_sure_line(game, knowledge, aim, allowance) or Lead("impossible", standing, b"")
+
+
+def _drawing_on(knowledge: Knowledge) -> Lead:
+    """Where only the stock is unknown, no look is cheaper to take back than drawing its next card."""
+    standing = len(knowledge.line)
+    return Lead("look", standing, bytes([STOCK_MOVE]) * (knowledge.after(standing).stock.index(NO_CARD) + 1))
 
 
 def _is_worth_trying(game: Game, kept: int, chance: float, solved: Lead) -> bool:
     """Whether playing on is likely to take fewer moves than going back to a sure line, which will still be there."""
     sure_moves = len(game.moves) - solved.kept + len(solved.line)
     moves_to_end = 2 * (len(game.moves) - kept) + game.position.cards_left + len(game.position.stock) / 2
-    return chance * sure_moves * T[0] > (2 - chance) * moves_to_end
+    return kept > solved.kept and chance * sure_moves > (2 - chance) * moves_to_end
 
 
 def _latest_sure_line(game: Game, knowledge: Knowledge, aim: Aim, allowance: Allowance) -> Lead | None:

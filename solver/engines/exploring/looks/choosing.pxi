@@ -1,128 +1,112 @@
-# Needs frontier.pxi and common/steady_player.pxi.
+# Chooses among the looks, by successive halving: the steady player finishes the game from each, on the same deals of
+# the unknown cards, and the worse half is dropped. A look's regret stands for the moves that it is likely to waste.
+#
+# Needs common/steady_player.pxi and frontier.pxi.
+
+# These were found by following whole games of TriPeaks.
+cdef enum:
+    UNDO_REGRET = 20
+    LOSS_REGRET = 150
+    CARD_REGRET = 30  # for each card that a lost game leaves
+    PRIOR_WEIGHT = 5  # of a look's cost in the frontier, which decides while the deals are few
 
 cdef enum:
-    MEMO = 4096
+    ROUND_WORK = 600_000
+    MOST_ROUND_DEALS = 200
+    PLAYER_LOOKS = 30
+    PLAYOUT_WORK = 150  # to set one up
 
-cdef struct Dead:
-    Slots left
-    uint32_t stamp
-    uint8_t top
-    uint8_t drawn
+cdef struct Candidate:
+    State look
+    int64_t regret  # in all the deals so far
+    int wins
 
 cdef struct Trial:
     Playout playout
     uint8_t pool[2 * DECK + 4]
     int pool_size
-    int in_pack[RANKS]
+    int in_play[RANKS]  # at the start
     uint64_t unknown_stock
-    int64_t totals[MOST_LOOKS]
-    Dead dead[MEMO]
-    uint32_t stamp
-    int nodes
+    Candidate candidates[MOST_LOOKS]  # the best first
+    int count
+    int deals
 
-cdef bint can_win(Trial* t, Slots left, Slots exposed, int top, int drawn) noexcept nogil:
+
+cdef void prepare_trial(Frontier* f, Trial* t, const uint8_t* unseen) noexcept nogil:
+    cdef int rank, i
+    memset(t, 0, sizeof(Trial))
+    f.shape.face_down = f.unknown  # The player remembers the others.
+    prepare_playouts(&t.playout, &f.shape, f.deal.ranks, f.shape.record_size, f.deal.stock_size)
+    t.playout.most_looks, t.playout.random = PLAYER_LOOKS, 1
+    for rank in range(ACE, RANKS):
+        memset(t.pool + t.pool_size, rank, unseen[rank - ACE])
+        t.pool_size += unseen[rank - ACE]
+        t.in_play[rank] = unseen[rank - ACE] + count_slots(f.deal.of_rank[rank])
+    for i in range(f.deal.stock_size):
+        t.unknown_stock |= <uint64_t>(f.deal.stock[i] == NO_CARD) << i
+        t.in_play[f.deal.stock[i]] += 1
+    t.count = f.looks.count
+    for i in range(t.count):
+        t.candidates[i] = Candidate(states_of(&f.looks)[i], PRIOR_WEIGHT * cost_of(f, &states_of(&f.looks)[i]), 0)
+
+
+cdef int cards_left_after(const Frontier* f, Trial* t, const State* look) noexcept nogil:
+    """A playout starts before its first move, so the look's last one is made again."""
     cdef Playout* p = &t.playout
-    cdef Slots untried = exposed, plays, after
-    cdef int slot, turn = drawn, card = top
-    if not left:
-        return True
-    cdef Dead* dead = &t.dead[((left + top) * 0x9E3779B97F4A7C15ULL ^ top * 0xD6E8FEB86659FD93ULL) >> 52]
-    if dead.stamp == t.stamp and dead.left == left and dead.top == top and dead.drawn <= drawn:
-        return False
-    t.nodes -= 1
-    p.work += 30
-    while untried and t.nodes > 0:
-        plays = untried & p.deal.fitting[card]
-        untried = 0 if plays and p.shape.rules.when_stuck else untried ^ plays
-        while plays and t.nodes > 0:
-            slot = lowest_slot(plays)
-            plays &= plays - 1
-            after = left ^ only(slot)
-            if can_win(t, after, exposed ^ only(slot) | uncovered_by(&p.shape.cover, slot, after), p.record[slot], turn):
-                return True
-        if turn == p.deal.stock_size:
-            break
-        card, turn = p.deal.stock[turn], turn + 1
-    if t.nodes > 0:
-        dead[0] = Dead(left, t.stamp, top, drawn)
-    return False
-
-
-cdef int regret_of(const Frontier* f, Trial* t, const State* look) noexcept nogil:
-    cdef Playout* p = &t.playout
-    cdef bint draws = look.move == STOCK_MOVE
-    cdef Slots left = look.left if draws else look.left | only(look.move), gone = f.deal.left & ~left
-    cdef int drawn = look.drawn - draws, i
-    memcpy(p.in_play, t.in_pack, sizeof(t.in_pack))
+    cdef Slots left = look.left if look.move == STOCK_MOVE else look.left | only(look.move), gone = f.deal.left ^ left
+    cdef int drawn = look.drawn - (look.move == STOCK_MOVE), i
+    memcpy(p.in_play, t.in_play, sizeof(t.in_play))
     while gone:
         p.in_play[p.record[lowest_slot(gone)]] -= 1
         gone &= gone - 1
     for i in range(drawn):
         p.in_play[p.deal.stock[i]] -= 1
-    cdef int cards = play_out(p, left, exposed_in(&f.shape, left), drawn, look.move)
-    p.work += 100
-    if not cards:
-        return 0
-    t.nodes = P[6]
-    if P[6] and can_win(t, look.left, exposed_in(&f.shape, look.left), p.deal.stock[drawn] if draws else look.top, look.drawn):
-        return P[7] + P[13] * count_slots(look.left)
-    return P[8] + P[9] * cards + P[12] * (count_slots(f.deal.left ^ look.left) + look.drawn - look.kept)
+    p.work += PLAYOUT_WORK
+    return play_out(p, left, exposed_in(&f.shape, left), drawn, look.move)
 
 
-cdef struct Candidate:
-    State look
-    double prior
-    int64_t regret
-    int wins
-    double mean
+cdef inline int undo_regret(const Frontier* f, const Candidate* candidate) noexcept nogil:
+    return UNDO_REGRET * (f.moves - candidate.look.kept)
 
-cdef const State* choose_look(Frontier* f, const uint8_t* unseen, double* chance) except NULL nogil:
-    cdef Trial t
-    cdef State* looks = states_of(&f.looks)
-    cdef Candidate c[MOST_LOOKS]
+
+cdef int play_round(Frontier* f, Trial* t) except -1 nogil:
+    cdef Candidate* candidate
+    cdef int64_t work = 0
+    cdef int cards, i, last = t.deals + MOST_ROUND_DEALS
+    while work < ROUND_WORK and t.deals < last:
+        deal_unseen(&t.playout, f.unknown, t.unknown_stock, t.pool, t.pool_size)
+        t.deals += 1
+        t.playout.work = DEAL_WORK
+        for i in range(t.count):
+            candidate = &t.candidates[i]
+            cards = cards_left_after(f, t, &candidate.look)
+            candidate.wins += cards == 0
+            candidate.regret += undo_regret(f, candidate) + (LOSS_REGRET + CARD_REGRET * cards if cards else 0)
+        spend(&f.meter, t.playout.work)
+        work += t.playout.work
+    return 0
+
+
+cdef void drop_worse_half(const Frontier* f, Trial* t) noexcept nogil:
+    """With it go any whose undos alone are worse than the best."""
+    cdef Candidate* candidates = t.candidates
     cdef Candidate moved
-    cdef int count = f.looks.count, rank, i, j, deals = 0, slot, regret
-    cdef int64_t work
-    memset(&t, 0, sizeof(Trial))
-    f.shape.face_down = f.unknown
-    prepare_playouts(&t.playout, &f.shape, f.deal.ranks, f.shape.record_size, f.deal.stock_size)
-    t.playout.most_looks, t.playout.random = 30, 1
-    for rank in range(ACE, RANKS):
-        memset(t.pool + t.pool_size, rank, unseen[rank - ACE])
-        t.pool_size += unseen[rank - ACE]
-        t.in_pack[rank] = unseen[rank - ACE] + count_slots(f.deal.of_rank[rank])
-    for i in range(f.deal.stock_size):
-        t.unknown_stock |= <uint64_t>(f.deal.stock[i] == NO_CARD) << i
-        t.in_pack[f.deal.stock[i]] += 1
-    for i in range(count):
-        c[i] = Candidate(looks[i], P[14] * cost_of(f, &looks[i]), 0, 0, 0)
-    while True:
-        work = 0
-        j = 0
-        while work < P[10] * 1000 and j < 200:
-            deal_unseen(&t.playout, f.unknown, t.unknown_stock, t.pool, t.pool_size)
-            t.stamp += 1
-            t.playout.work = DEAL_WORK
-            for i in range(count):
-                regret = regret_of(f, &t, &c[i].look)
-                c[i].regret += regret + P[11] * (f.moves - c[i].look.kept)
-                c[i].wins += regret == 0
-            spend(&f.meter, t.playout.work)
-            work += t.playout.work
-            j += 1
-        deals += j
-        for i in range(count):
-            c[i].mean = (c[i].prior + c[i].regret) / deals
-        for i in range(1, count):
-            moved, j = c[i], i
-            while j and c[j - 1].mean > moved.mean:
-                c[j], j = c[j - 1], j - 1
-            c[j] = moved
-        count = (count + 1) // 2
-        while count > 1 and P[11] * (f.moves - c[count - 1].look.kept) > c[0].mean:
-            count -= 1
-        if count == 1:
-            break
-    chance[0] = c[0].wins / <double>deals
-    looks[0] = c[0].look
-    return looks
+    cdef int i, place
+    for i in range(1, t.count):
+        moved, place = candidates[i], i
+        while place and candidates[place - 1].regret > moved.regret:
+            candidates[place] = candidates[place - 1]
+            place -= 1
+        candidates[place] = moved
+    t.count = (t.count + 1) // 2
+    while t.count > 1 and undo_regret(f, &candidates[t.count - 1]) * t.deals > candidates[0].regret:
+        t.count -= 1
+
+
+cdef int choose_look(Frontier* f, Trial* t, const uint8_t* unseen) except -1 nogil:
+    """It is then the trial's first candidate. Even an only look is played out, for its chance of a win."""
+    prepare_trial(f, t, unseen)
+    while t.count > 1 or not t.deals:
+        play_round(f, t)
+        drop_worse_half(f, t)
+    return 0

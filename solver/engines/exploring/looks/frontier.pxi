@@ -13,13 +13,17 @@
 cdef enum:
     MOST_MOVES = SLOTS + LONGEST_STOCK
     NO_PARENT = -1
-    MOST_LOOKS = 256  # that are kept, to choose among
+    MOST_LOOKS = 64  # that are kept, to choose among
     STATE_WORK = 60
     SLOT_WORK = 3  # for each card that is left
 
-cdef int P[32]
-def tune(values):
-    for i, v in enumerate(values): P[i] = v
+# What makes a state less promising. These were found by following whole games of TriPeaks.
+cdef enum:
+    CARD_COST = 10
+    BURIED_COST = 2   # for each card that waits for it
+    UNKNOWN_COST = 2  # and again if that one is unknown
+    DRAW_COST = 10
+    UNDO_COST = 8
 
 cdef struct State:
     Slots left
@@ -64,15 +68,15 @@ cdef void prepare_frontier(Frontier* f) noexcept nogil:
             )
     for slot in range(f.shape.slots):
         f.burdens[slot] = (
-            P[0]
-            + P[1] * count_slots(f.shape.cover.buried[slot])
-            + P[2] * count_slots(f.shape.cover.buried[slot] & f.unknown)
+            CARD_COST
+            + BURIED_COST * count_slots(f.shape.cover.buried[slot])
+            + UNKNOWN_COST * count_slots(f.shape.cover.buried[slot] & f.unknown)
         )
 
 
 cdef inline int cost_of(const Frontier* f, const State* state) noexcept nogil:
     """A guess at how far a state is from a win, with the way back to it."""
-    cdef int cost = P[3] * (f.moves - state.kept) + P[4] * state.drawn
+    cdef int cost = UNDO_COST * (f.moves - state.kept) + DRAW_COST * state.drawn
     cdef Slots left = state.left
     while left:
         cost += f.burdens[lowest_slot(left)]
@@ -142,7 +146,7 @@ cdef int set_looks_aside(Frontier* f, Layer* layer) except -1 nogil:
             states[others] = states[number]
             others += 1
     layer.count = others
-    return keep_cheapest(f, &f.looks, P[5])
+    return keep_cheapest(f, &f.looks, MOST_LOOKS)
 
 
 cdef int find_looks(Frontier* f, size_t width) except -1 nogil:

@@ -57,14 +57,17 @@ cdef int read_knowledge(Frontier* f, knowledge) except -1:
 
 
 def best_look(knowledge, allowance):
-    """How many of the standing moves are kept, and the line from there. None is a proof that there is no look."""
-    cdef Frontier* f = <Frontier*>calloc(1, sizeof(Frontier))
-    cdef const State* look = NULL
+    """How many of the standing moves are kept, the line from there, and the steady player's chance of a win after it.
+
+    None is a proof that there is no look.
+    """
     cdef bytes counts = knowledge.unseen
     cdef const uint8_t* unseen = counts
+    cdef Trial trial
+    cdef const Candidate* best = trial.candidates
     cdef uint8_t line[MOST_MOVES]
-    cdef double chance = 0
     cdef size_t width = NARROWEST
+    cdef Frontier* f = <Frontier*>calloc(1, sizeof(Frontier))
     if f == NULL:
         raise MemoryError()
     try:
@@ -74,11 +77,13 @@ def best_look(knowledge, allowance):
             while not find_looks(f, width) and not f.looks.count and f.states_left >= 0:
                 width *= BROADENING
             if f.looks.count:
-                look = choose_look(f, unseen, &chance)
+                choose_look(f, &trial, unseen)
         report_work(&f.meter)
-        if look == NULL and f.states_left < 0:
+        if f.looks.count:
+            return best.look.kept, line[:write_line(f, &best.look, line)], best.wins / <double>trial.deals
+        if f.states_left < 0:
             raise allowance.exceeded("states")
-        return None if look == NULL else (look.kept, line[:write_line(f, look, line)], chance)
+        return None
     finally:
         free_buffers(&f.meter)
         free(f)
