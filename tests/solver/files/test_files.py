@@ -115,6 +115,7 @@ Dead King Golf            2                     2026-12-01  09:30  Won
         "| deal | rules |\n|---|:-:|\n| 1 | Putt Putt |\n| 2 | GOLF_A |\n",
         '```json\n[{"deal": 1.0, "variant": "relaxed"},\n{"deal": "2", "solvable": true, "rules": "golf-a"}]\n```\n',
         LOG,
+        LOG.replace(" ", "\xa0"),
         "deal,mode\n1,Relaxed\n2,Dead King\n",
         workbook([["deal", "rules"], [1, "relaxed"], [2, "golf-a"]], [["Notes"], ["made in", 2024]]),
         workbook([["Notes on these deals"]], [["May"], [], ["Deal", "Rules"], [1, "relaxed"], [2.0, "golf-a"]]),
@@ -205,6 +206,11 @@ def test_the_first_accent_may_come_anywhere(encoding, before):
     assert read_text(io.BytesIO(text[-60_000:].encode(encoding))) == text[-60_000:]
     rows = parsed(f"id,deal\n{'a,1,' + ' ' * (before - 12)}\nété,2\n".encode(encoding))
     assert [row.id for row in rows] == ["a", "été"]
+
+
+@pytest.mark.parametrize("content", ["id,deal\nx,1\n\x1a", "BMW club\nid,deal\nx,1\n", "MZ,deal\nx,1\n"])
+def test_text_that_looks_like_binary_data_is_read(content):
+    assert outline(content) == ["1 golf-b"]
 
 
 def test_a_workbook_keeps_a_long_number_only_as_text():
