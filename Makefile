@@ -61,6 +61,9 @@ bench: .venv/developer $(LAST_RELEASE)
 	$(if $(wildcard $(LAST_RELEASE)),$(BIN)/python -m benchmarks.releases $(LAST_RELEASE))
 	$(BIN)/python -m benchmarks.family $(if $(PEER),--peer $(PEER))
 	$(BIN)/python -m benchmarks.points
+	$(BIN)/python -m benchmarks.exploring
+	$(BIN)/python -m benchmarks.exploring --rules golf-b
+	$(BIN)/python -m benchmarks.exploring --share 0.5 --deals 100
 	$(BIN)/python -m benchmarks.service
 	$(BIN)/python -m benchmarks.hints $(if $(wildcard $(LAST_RELEASE)),--against $(LAST_RELEASE))
 	$(BIN)/python -m benchmarks.play

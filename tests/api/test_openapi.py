@@ -29,7 +29,7 @@ def test_replies_that_fuzzing_seldom_reaches_match_the_document(server):
     schema.validate()
     game = {"deal": 2, "moves": ["AH", "draw"]}
     questions = {"hint": {"peek": True}, "verify": {"solution": ["KD"]}, "review": {"fair": True}, "rate": {}}
-    for name, fields in questions.items():
+    for name, fields in (questions | {"explore": {}}).items():
         schema[f"/v1/{name}"]["POST"].validate_response(server.http.post(f"/v1/{name}", json=game | fields))
     finds = [{"find": {"count": 1, "difficulty": bands}, "seed": "x"} for bands in ("hard", ["easy", "hard"], None)]
     for request in deals(50), {"deals": [0, 1], "include": ["hint"]}, *finds:

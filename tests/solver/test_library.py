@@ -36,7 +36,7 @@ def test_each_game_is_solved_under_its_own_rules():
     assert found.stock_left.tolist() == [best.stock_left for best in expected]
 
 
-@pytest.mark.parametrize("name", ["solve", "peek", "hint", "verify", "review", "rate"])
+@pytest.mark.parametrize("name", ["solve", "peek", "hint", "verify", "review", "explore", "rate"])
 @pytest.mark.parametrize("given", [2, GAME.position])
 def test_a_question_needs_a_game(name, given):
     with pytest.raises(TypeError, match="game must be a Game"):

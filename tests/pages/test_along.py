@@ -1,0 +1,178 @@
+"""Playing along with a game in another app."""
+
+import re
+
+from playwright.sync_api import expect
+
+from caddie.solver import Game, read_game
+from caddie.solver.game.cards import FACE_DOWN
+from caddie.solver.game.position import DRAW, play
+from tests.support.pages import button, cards_shown, choose_game, expect_status, open_round
+
+HIDDEN_BOTTOM = {"columns": 2, "rows": 2, "face_down": [0, 1], "stock": 2}
+RANK_NAMES = {"ace": "A", "10": "T", "jack": "J", "queen": "Q", "king": "K"}
+
+
+def start_along(page, server, can_undo=True, game=None, **rules):
+    open_round(page, server, deal=2, **rules)
+    if game:
+        choose_game(page, game)
+    page.get_by_label("A game in another app").select_option("explore" if can_undo else "hints")
+    button(page, "Play along").click()
+    expect(page.locator("#picker")).to_be_visible()
+
+
+def type_cards(page, cards):
+    page.get_by_label("Type cards").fill(cards)
+    page.keyboard.press("Enter")
+
+
+def tap(page, *ranks):
+    for rank in ranks:
+        page.locator("#ranks").get_by_role("button", name=rank, exact=True).click()
+
+
+def steps(page):
+    return page.locator("#steps li")
+
+
+def after_step(game, words):
+    """What a player does in the other app, on reading a step."""
+    if counted := re.fullmatch(r"(Undo|Draw) (\d+) \w+", words):
+        count = int(counted[2])
+        return Game(game.start, game.rules, game.moves[:-count] if counted[1] == "Undo" else game.moves + (DRAW,) * count)
+    which, name = re.fullmatch(r"Play the (?:(left|right|\d)\w* )??(\w+)(?: from the left)?", words).groups()
+    slots = [move.slot for move in game.legal_moves() if move.action == "play" and str(move.card)[0] == RANK_NAMES.get(name, name)]
+    assert (which is None) == (len(slots) == 1), words
+    place = {None: 1, "left": 1, "right": 2}.get(which) or int(which)
+    return game.after(play(game.rules.table, sorted(slots, key=ACROSS.__getitem__)[place - 1]))
+
+
+# Each slot of TriPeaks, in half cards from the left.
+ACROSS = [3, 9, 15, 2, 4, 8, 10, 14, 16, *range(1, 18, 2), *range(0, 19, 2)]
+
+
+def newly_shown(game, named):
+    """The ranks that have turned up, in the order in which the page asks for them."""
+    drawn = len(game.start.stock) - len(game.position.stock)
+    shown = [(slot, card) for slot, card in enumerate(game.position.as_seen().slots) if card not in (None, FACE_DOWN)]
+    shown += [(("waste", place), card) for place, card in enumerate(game.start.waste + game.start.stock[:drawn])]
+    fresh = [str(card)[0] for spot, card in shown if spot not in named]
+    named.update(spot for spot, _ in shown)
+    return " ".join(fresh)
+
+
+def test_its_words_lead_through_a_whole_game_of_tripeaks(server, page):
+    game, named, said = read_game(1, rules="tripeaks"), set(), []
+    start_along(page, server, game="TriPeaks")
+    while game.position.cards_left:
+        type_cards(page, newly_shown(game, named))
+        expect(button(page, "I have done that")).to_be_visible()
+        for words in steps(page).all_inner_texts():
+            game = after_step(game, words)
+            said.append(words.split()[0])
+        page.keyboard.press("Enter")
+    expect_status(page, "You won")
+    assert set(said) == {"Play", "Draw", "Undo"}
+    expect(page.locator("#history tbody tr")).to_contain_text([re.compile("played along.*Won.*led by", re.DOTALL)])
+
+
+def test_a_round_keeps_what_an_undo_has_hidden_over_a_reload(server, page):
+    start_along(page, server, layout=HIDDEN_BOTTOM | {"stock": 0})
+    tap(page, "4")
+    page.reload()
+    tap(page, "6", "5")
+    expect(steps(page)).to_have_count(1)
+    page.locator("#pile-0").click()
+    tap(page, "king")
+    expect(steps(page)).to_have_text(["Undo 1 move", "Play the 6"])
+    button(page, "Undo").click()
+    page.reload()
+    expect(steps(page)).to_have_text(["Play the 6"])
+    button(page, "I have done that").click()
+    tap(page, "queen")
+    expect(page.locator("#lead-title")).to_contain_text("There is no way to clear the table")
+    button(page, "End this round").click()
+    expect(page.locator(".rounds tbody tr")).to_contain_text(["Gave up, 3 left"])
+
+
+def test_a_card_that_cannot_be_there_is_refused(server, page):
+    start_along(page, server)
+    fault = page.locator("#picker-fault")
+    for cards, words in [
+        ("7 7 7 7h 7 k", "the pack has 4 of the 7"),
+        ("10♠ ts", "the 10 of spades has been seen already"),
+        ("joker", "no jokers"),
+        ("<b>x", "“<b>x” is not a card"),
+        ("2 " * 32, "room for 31"),
+    ]:
+        type_cards(page, cards)
+        expect(fault).to_contain_text(words)
+    tap(page, "7")
+    expect(fault).to_contain_text("the pack has 4 of the 7")
+    expect(page.locator("#board .card.blank")).to_have_count(31)
+
+
+def test_a_slip_is_corrected_and_takes_back_the_moves_that_rested_on_it(server, page):
+    start_along(page, server, layout=HIDDEN_BOTTOM)
+    tap(page, "9")
+    button(page, "Back").click()
+    tap(page, "4", "6", "5")
+    page.locator("#pile-0").click()
+    tap(page, "king")
+    button(page, "Correct a card").click()
+    page.get_by_text("Cards seen earlier").click()
+    button(page, "5, first waste").click()
+    tap(page, "7")
+    expect(page.locator("#verdict")).to_contain_text("does not allow the last 1 move")
+    expect(page.locator("#pile-1")).to_have_class(re.compile("playable"))
+    assert [name.split(",")[0] for name in cards_shown(page) if "face-down" not in name] == ["4", "6", "Draw", "Waste: 7"]
+
+
+def test_a_player_who_cannot_undo_gets_fair_hints_that_remember_the_waste(server, page):
+    start_along(page, server, can_undo=False, layout={"columns": 2, "rows": 1, "stock": 3})
+    type_cards(page, "4 9 5")
+    expect(page.locator("#advice")).to_contain_text("Play the 4")
+    page.locator("#pile-stock").click()
+    expect(page.locator("#picker-title")).to_have_text("Which card was drawn?")
+    with page.expect_request("**/v1/hint") as asked:
+        tap(page, "3")
+    assert asked.value.post_data_json["position"] == {"columns": [["4"], ["9"]], "waste": ["5", "3"], "stock": 2}
+    expect(page.locator("#advice")).to_contain_text("Exact chances")
+    expect(button(page, "Peek at the stock")).to_be_disabled()
+
+
+def test_a_game_may_be_joined_under_way(server, page):
+    start_along(page, server, layout=HIDDEN_BOTTOM)
+    page.get_by_text("The game is already under way").click()
+    button(page, "This card is gone").click()
+    page.get_by_label("Cards in the stock").fill("0")
+    page.keyboard.press("Tab")
+    type_cards(page, "4 3 5")
+    expect(steps(page)).to_have_text(["Play the 4", "Play the 3"])
+    button(page, "I have done that").click()
+    tap(page, "2")
+    expect(page.locator("#lead-title")).to_have_text("These moves clear the table:")
+
+
+def test_it_leads_to_a_target_of_points(server, page):
+    start_along(page, server, layout=HIDDEN_BOTTOM)
+    type_cards(page, "4 6 5")
+    page.get_by_label("Count by").select_option("microsoft")
+    page.get_by_label("Points to aim for").fill("100")
+    button(page, "Apply").click()
+    expect(page.locator("#lead-title")).to_have_text("These moves reach 100 points:")
+    button(page, "I have done that").click()
+    tap(page, "king")
+    expect(page.locator("#lead-title")).to_have_text("You have reached 100 points.")
+    expect(page.locator("#points")).to_have_text("100 points")
+
+
+def test_leading_waits_for_the_server(server, page):
+    start_along(page, server, layout=HIDDEN_BOTTOM)
+    page.context.set_offline(True)
+    type_cards(page, "4 9 5")
+    expect(page.locator("#lead-title")).to_contain_text("needs the server")
+    page.context.set_offline(False)
+    button(page, "Ask again").click()
+    expect(button(page, "I have done that")).to_be_visible()

@@ -1,0 +1,53 @@
+"""Points on the play page, and in the jobs form."""
+
+from playwright.sync_api import expect
+
+from caddie.solver import read_game, run_batch, solve
+from tests.support.pages import FORK, button, choose_game, deal, expect_status, open_round, press, start_job
+
+
+def test_a_round_shows_its_points_and_at_its_end_the_best(server, page):
+    best = solve(read_game(board=FORK), scoring="microsoft").points
+    open_round(page, server, board=FORK)
+    points = page.locator("#points")
+    page.get_by_label("Count by").select_option("microsoft")
+    expect(points).to_have_text("0 points")
+    page.locator("#pile-1").click()
+    page.reload()
+    expect(points).to_have_text("600 points")
+    press(page, "d")
+    expect(points).to_have_text(f"600 points of a possible {best:,}")
+    press(page, "uu")
+    button(page, "Peek at the stock").click()
+    expect(page.locator("#advice")).to_contain_text(f"Play the 4 of spades: {best:,} points")
+    press(page, "112")
+    expect(points).to_have_text(f"{best:,} points, the best that was possible")
+    deal(page, 2)
+    expect(points).to_have_text("0 points")
+
+
+def test_a_scoring_of_ones_own_is_checked_before_it_counts(server, page):
+    open_round(page, server, board=FORK, moves="4S")
+    page.get_by_label("Count by").select_option("own")
+    scoring = page.get_by_role("textbox", name="Scoring")
+    scoring.fill('{"rum": [7]}')
+    button(page, "Apply").click()
+    expect(page.get_by_role("alert")).to_contain_text("rum")
+    scoring.fill('{"run": [7]}')
+    button(page, "Apply").click()
+    expect(page.locator("#points")).to_have_text("7 points")
+    page.get_by_label("Count by").select_option("")
+    expect_status(page, "Your move.")
+    expect(page.locator("#points")).to_be_empty()
+
+
+def test_a_job_may_ask_for_the_most_points(server, page):
+    page.goto(f"{server.url}/jobs")
+    choose_game(page, "TriPeaks")
+    page.get_by_label("A pasted list").check()
+    page.get_by_label("List of deals").fill("2\n3\n7")
+    page.get_by_label("Goal").select_option("winning-points")
+    page.get_by_role("textbox", name="Scoring").fill("microsoft")
+    start_job(page)
+    summary = run_batch(deals=[2, 3, 7], rules="tripeaks", goal="winning-points", scoring="microsoft").summary
+    expect(page.locator("#job-figures")).to_contain_text(f"Best points, median{summary['points']['p50']:,}")
