@@ -17,6 +17,7 @@ VECTORISED = {
     "solver": ["avx2"],
     "simulator": ["avx2"],
     "branch_and_bound": ["avx2"],
+    "looks": ["avx2"],
 }
 IS_X86 = platform.machine().lower() in ("x86_64", "amd64")
 
