@@ -63,7 +63,7 @@ def newly_shown(game, named):
 
 
 def test_its_words_lead_through_a_whole_game_of_tripeaks(server, page):
-    game, named, said = read_game(1, rules="tripeaks"), set(), []
+    game, named, said = read_game(12, rules="tripeaks"), set(), []
     start_along(page, server, game="TriPeaks")
     while game.position.cards_left:
         type_cards(page, newly_shown(game, named))
@@ -146,7 +146,7 @@ def test_a_game_may_be_joined_under_way(server, page):
     start_along(page, server, layout=HIDDEN_BOTTOM)
     page.get_by_text("The game is already under way").click()
     button(page, "This card is gone").click()
-    page.get_by_label("Cards in the stock").fill("0")
+    page.get_by_role("spinbutton", name="Cards in the stock").fill("0")
     page.keyboard.press("Tab")
     type_cards(page, "4 3 5")
     expect(steps(page)).to_have_text(["Play the 4", "Play the 3"])

@@ -120,6 +120,21 @@ def test_a_job_whose_reply_was_cut_off_is_not_made_twice(server, gateway, page):
     assert made == [f"pysolfc:{first}" for first in (3, 2, 1, 1)]
 
 
+def test_nor_is_an_upload(server, gateway, page):
+    earlier = {job["id"] for job in server.client.jobs()}
+    page.goto(f"{gateway.url}/jobs")
+    page.get_by_label("A pasted list").check()
+    page.get_by_label("List of deals").fill("2\n3\n7")
+    gateway.fault = "cut posts"
+    button(page, "Start job").click()
+    expect(page.locator("#unanswered")).to_be_visible()
+    [made] = {job["id"] for job in server.client.jobs()} - earlier
+    gateway.fault = None
+    start_job(page)
+    assert page.url.endswith(made)
+    assert {job["id"] for job in server.client.jobs()} - earlier == {made}
+
+
 def test_a_phone_shows_the_chosen_job_and_a_lost_connection(server, gateway, page):
     server.run(range={"first": "77", "count": 3000})
     page.set_viewport_size({"width": 360, "height": 560})

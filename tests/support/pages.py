@@ -25,7 +25,7 @@ def open_round(page, server, status="Your move.", **fields):
 
 
 def choose_game(page, title):
-    page.get_by_role("combobox", name="Game").select_option(label=title)
+    page.get_by_role("combobox", name="Game", exact=True).select_option(label=title)
 
 
 def deal(page, number):

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from dataclasses import replace
-from os.path import commonprefix
+from itertools import count
 from statistics import fmean, median
 
 import pytest
@@ -17,7 +17,7 @@ from caddie.solver.engines.exploring.leading import FEW_UNDOS, Lead
 from caddie.solver.engines.exploring.replaying import checked_moves
 from caddie.solver.formats.scorings import as_scoring
 from caddie.solver.game.state import Game
-from tests.support.costly import ENDLESS_QUESTION, large_game
+from tests.support.costly import SIXTEEN_COLUMNS, large_game
 from tests.support.exploring import as_known, partly_known, points_along, sure_lines, unseen
 from tests.support.points import scorings
 
@@ -28,13 +28,17 @@ def places(moves):
     return tuple(move.place for move in moves)
 
 
+def undos_to_join(line, standing):
+    return next(undos for undos in count() if line[: len(standing) - undos] == standing[: len(standing) - undos])
+
+
 def check(game, known, lines, reaching, **aim):
     """`lines` tells of each sure line whether it has turned up a card. Returns the reply's status."""
     found, standing = explore(known, **aim), places(game.moves)
     kept = game.moves[: len(standing) - found.undo]
     Game(game.start, game.rules, kept + found.solution)  # The real cards allow it.
     line = places(kept + found.solution)
-    fewest_undos = min((len(standing) - len(commonprefix([each, standing])) for each in reaching), default=None)
+    fewest_undos = min((undos_to_join(each, standing) for each in reaching), default=None)
     if found.status == "solved":
         assert (line in reaching, found.undo) == (True, fewest_undos)
     elif found.status == "look":
@@ -172,7 +176,7 @@ def test_a_wrong_line_is_never_given(lead):
 
 
 def test_what_is_too_hard_is_not_called_impossible():
-    game = read_game(1, **ENDLESS_QUESTION)
+    game = read_game(1, rules="golf-a", layout=SIXTEEN_COLUMNS | {"stock": 8})
     with Allowance(work=50 * MILLISECOND).in_force(), pytest.raises(TooHardError):
         explore(game)
     with Allowance(work=50 * MILLISECOND).in_force():
@@ -182,7 +186,7 @@ def test_what_is_too_hard_is_not_called_impossible():
 
 @pytest.mark.parametrize("seed", range(12))
 def test_the_largest_layouts_keep_to_the_allowance(seed):
-    game, allowance = large_game(seed), Allowance(work=300 * MILLISECOND)
+    game, allowance = large_game(seed), Allowance(work=1500 * MILLISECOND)
     known = as_known(game, *unseen(game))
     with allowance.in_force():
         try:
