@@ -15,7 +15,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from caddie.cli.client import Client
-from caddie.solver.batch.tally import wilson_interval
+from caddie.solver.engines.spreads import wilson_interval
 
 CADDIE = [sys.executable, "-m", "caddie.cli"]
 

@@ -26,7 +26,9 @@ class _QuitError(Exception):
 
 def play_along(notes: Notes, scoring: str | None, target: int | None, fair: bool) -> None:
     if fair and (scoring, target) != (None, None):
-        raise InputError("invalid_option", "Fair hints aim for a clear table, so they take no scoring or target.", "fair")
+        raise InputError(
+            "invalid_option", "Fair hints aim for a clear table, so they take no scoring or target.", "fair"
+        )
     read_aim(notes.rules.table, scoring, target)  # A bad aim is refused before any card has been typed.
     print(_GREETING)
     try:

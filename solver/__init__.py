@@ -20,6 +20,7 @@ from .questions.exploring import Exploration, explore
 from .questions.peeking import Peek, PeekOption, peek
 from .questions.rating import Rating, rate
 from .questions.reviewing import Review, review
+from .questions.simulating import Simulation, simulate
 from .questions.solving import Result, Solution, solve
 from .questions.verifying import Proof, Replay, verify
 
@@ -31,8 +32,8 @@ __version__ = "1.1.0"
 __all__ = [
     "Batch", "Card", "DisagreementError", "Exploration", "Game", "Hint", "IllegalMoveError", "InputError", "Layout",
     "Move", "Option", "Peek", "PeekOption", "Position", "Proof", "Rating", "Replay", "Result", "Results", "Review",
-    "Rules", "Solution", "TooHardError", "TooLargeError", "UnreadableError", "__version__", "explore", "hint", "peek",
-    "rate", "read_game", "review", "run_batch", "solve", "solve_many", "solve_range", "verify",
+    "Rules", "Simulation", "Solution", "TooHardError", "TooLargeError", "UnreadableError", "__version__", "explore",
+    "hint", "peek", "rate", "read_game", "review", "run_batch", "simulate", "solve", "solve_many", "solve_range", "verify",
 ]  # fmt: skip
 
 # These need NumPy, which takes longer to import than all the rest.

@@ -82,5 +82,12 @@ def whole_number(value: object) -> int | None:
     return int(value) if isinstance(value, Integral) and not isinstance(value, bool) else None
 
 
+def read_count(name: str, value: object, most: int) -> int:
+    count = whole_number(value)
+    if count is None or not 1 <= count <= most:
+        raise InputError("invalid_option", f"{quote(value)} is not a whole number from 1 to {most:,}.", name)
+    return count
+
+
 def wrong_type(name: str, value: object, wanted: str) -> TypeError:
     return TypeError(f"{name} must be {wanted}, not {type(value).__name__}: {quote(value)}.")

@@ -9,17 +9,21 @@ from ..deals import codes
 from ..engines.allowance import Allowance
 from ..engines.engine import engine_for
 from ..engines.goals import BEST_SCORE, Goal, Outcome
+from ..engines.simulator.samples import Sample
 from ..errors import DisagreementError
 from ..files.rows import ParsedRow
 from ..game.position import Position
+from ..game.scoring import count_points
 from ..game.state import Game
 from ..hints.hinting import hint
+from ..questions.grading import Grade
 from ..questions.rating import rate_record
 from ..questions.solving import replayed_line
 from ..questions.verifying import Replay
 from .lines import pack_line
 from .options import EXTRAS
 from .plans import Plan
+from .simulations import POINTS_COLUMN
 
 Columns = dict[str, Any]
 
@@ -33,6 +37,10 @@ def extra_columns(plan: Plan) -> list[str]:
     columns = [column for name in plan.include for column in EXTRAS[name].columns] + ["layout"] * bool(needs_layout)
     if "replay" in plan.include and plan.shows_play:
         columns += ["played_cards_left", "played_stock_left", *(["played_points"] if plan.scoring else [])]
+    if "rating" in plan.include and plan.player:
+        columns.append("difficulty_score")
+    if "simulation" in plan.include and plan.scoring:
+        columns.append(POINTS_COLUMN)
     return columns
 
 
@@ -59,7 +67,7 @@ def _replay_columns(replay: Replay) -> Columns:
 
 
 def searched_extras(
-    plan: Plan, row: ParsedRow, goal: Goal, outcome: Outcome | None, allowance: Allowance, model_wins: int | None = None
+    plan: Plan, row: ParsedRow, goal: Goal, outcome: Outcome | None, allowance: Allowance, known: Grade | None = None
 ) -> Columns:
     """These may be too hard where the outcome was not. A row with unknown cards has no outcome, and only a hint."""
     extras: Columns = {}
@@ -74,12 +82,19 @@ def searched_extras(
             replayed_line(row.position(), row.record, row.rules, *aim, allowance), row.rules.table
         )
     if outcome and "rating" in plan.include:
-        rating = rate_record(row.record, row.rules, best_score()[0], allowance, model_wins)
-        extras |= {column: getattr(rating, column) for column in EXTRAS["rating"].columns}
+        rating = rate_record(row.record, row.rules, best_score()[0], plan.player, allowance, known)
+        extras |= {column: getattr(rating, column) for column in (*EXTRAS["rating"].columns, "difficulty_score")}
     if "hint" in plan.include:
         with allowance.in_force():
             extras |= _hint_columns(Game(row.position(), row.rules), plan.effort)
     return extras
+
+
+def simulated(plan: Plan, row: ParsedRow, allowance: Allowance) -> Sample:
+    sample = Sample(row.record, row.rules, plan.simulated_player, plan.scoring)
+    if plan.scoring and row.game:
+        sample.earned = count_points(plan.scoring, row.game.start, row.game.moves)
+    return sample.play_up_to(plan.games, allowance)
 
 
 def _best_score(row: ParsedRow, known: Outcome, allowance: Allowance) -> Outcome:

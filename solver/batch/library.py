@@ -139,6 +139,8 @@ def run_batch(
     verify: float | None = None,
     include: str | list[str] | tuple[str, ...] | None = None,
     effort: str | None = None,
+    player: str | None = None,
+    games: int | None = None,
     max_states: int | None = None,
     threads: int | None = None,
 ) -> Batch:
@@ -155,6 +157,8 @@ def run_batch(
         "verify": verify,
         "include": include,
         "effort": effort,
+        "player": player,
+        "games": games,
         "max_states": max_states,
     }
     plan, keeps_rows = read_plan(source | game | work), KEEP.read({"keep": keep}) == "rows"

@@ -6,12 +6,15 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from ..engines.allowance import QUESTION_STATES
+from ..engines.simulator.styles import PLAYERS
 from ..engines.view import EFFORTS
-from ..errors import InputError, listed, quote, whole_number
+from ..errors import InputError, listed, quote, read_count
 from ..formats.scorings import as_scoring
 from ..game.rules import choose
 from ..game.scoring import Scoring, ScoringJson
 from ..questions.goals import GOAL_TITLES
+from ..questions.simulating import DEFAULT_GAMES, DEFAULT_PLAYER, MAX_GAMES
+from . import simulations
 
 MAX_STATES = 200_000_000
 
@@ -36,6 +39,7 @@ EXTRAS = {
     "hint": Extra(("best_move", "win_chance", "hint_exact"), cost=0, stored_bytes=12, stored_format=2),
     "rules": Extra(("rules", "draw_rule", "opening"), cost=0, stored_bytes=3, stored_format=2),
     "replay": Extra(("legal", "won", "first_illegal"), cost=4, stored_bytes=36, stored_format=2, only_for_lists=True),
+    "simulation": Extra(simulations.COLUMNS, cost=0, stored_bytes=200, stored_format=3),
 }
 
 
@@ -64,10 +68,7 @@ class Count:
     most: int
 
     def read(self, name: str, value: object) -> int:
-        count = whole_number(value)
-        if count is None or not 1 <= count <= self.most:
-            raise InputError("invalid_option", f"{quote(value)} is not a whole number from 1 to {self.most:,}.", name)
-        return count
+        return read_count(name, value, self.most)
 
 
 @dataclass(frozen=True)
@@ -97,9 +98,12 @@ class Option:
     description: str
     values: OneOf | SomeOf | Count | Fraction | Structured
     default: object = None
-    needs: str | None = field(default=None, kw_only=True)  # the extra without which it means nothing
+    needs: tuple[str, ...] = field(default=(), kw_only=True)  # It means nothing without one of these extras.
     applies_to_find: bool = field(default=True, kw_only=True)
     stored_format: int = field(default=1, kw_only=True)  # the first format of jobs that has it
+
+    def applies_with(self, extras: Collection[str]) -> bool:
+        return not self.needs or any(name in extras for name in self.needs)
 
     def read(self, request: Mapping[str, object]) -> Any:
         value = request.get(self.name)
@@ -141,8 +145,26 @@ PLAN_OPTIONS = (
         f"How much work each row's hint may take: {listed(EFFORTS)}. The default is normal.",
         OneOf({effort: effort for effort in EFFORTS}),
         "normal",
-        needs="hint",
+        needs=("hint",),
         stored_format=2,
+    ),
+    Option(
+        "player",
+        "Simulated player",
+        f"The model of a person who plays each deal: {listed(PLAYERS)}. With one, a rating is version 2. "
+        f"A simulation's default is {DEFAULT_PLAYER}.",
+        OneOf({player: player for player in PLAYERS}),
+        needs=("rating", "simulation"),
+        stored_format=3,
+    ),
+    Option(
+        "games",
+        "Games of each deal",
+        f"How many games of each deal are simulated. The default is {DEFAULT_GAMES:,}.",
+        Count(MAX_GAMES),
+        DEFAULT_GAMES,
+        needs=("simulation",),
+        stored_format=3,
     ),
     Option(
         "max_states",

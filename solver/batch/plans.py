@@ -17,10 +17,13 @@ from ..game.layouts import GOLF
 from ..game.rules import DEFAULT_RULES, RULE_FIELDS, Rules, RulesJson, override_rules
 from ..game.scoring import Scoring, check_scoring
 from ..questions.goals import SCORED_GOALS, goal_named
-from ..questions.rating import BANDS
+from ..questions.grading import BANDS, GAMES
+from ..questions.simulating import DEFAULT_PLAYER
 from .examples import Examples, bad_row
 from .options import EXTRAS, PLAN_OPTIONS, Count, SomeOf
+from .simulations import simulation_totals
 from .tally import INVALID, Summary, summarise
+from .win_rates import WinRates, read_win_rates
 
 MAX_DEALS = 10**12
 MAX_FINDS = 100_000
@@ -29,6 +32,7 @@ Kind = Literal["range", "deals", "find"]
 FirstDeal = DealNumber | SeededDeal
 
 _HINT_COSTS = {"fast": 400, "normal": 800, "deep": 6000}  # of a whole deal's first hint, in plain scores of Golf
+_GAME_COSTS = {"novice": 0.03, "casual": 0.05, "skilled": 0.2}  # of one simulated game, likewise
 _VERIFY_COST = 6
 
 
@@ -48,11 +52,14 @@ class Plan:
     verify: float
     include: tuple[str, ...]
     effort: str
+    player: str | None
+    games: int
     max_states: int | None  # for each deal
     first: FirstDeal | None = None
     count: int = 0  # deals to solve; for "find", the most to scan
     wanted: int = 0  # for "find", like `bands`
     bands: tuple[str, ...] = ()  # none stands for any
+    win_rates: WinRates | None = None
     shows_play: bool = True  # Replayed rows that were stored before format 3 lack the columns for what was played.
 
     @property
@@ -66,7 +73,11 @@ class Plan:
 
     @property
     def uses_scoring(self) -> bool:
-        return self.goal in SCORED_GOALS or "replay" in self.include
+        return self.goal in SCORED_GOALS or "replay" in self.include or "simulation" in self.include
+
+    @property
+    def simulated_player(self) -> str:
+        return self.player or DEFAULT_PLAYER
 
     @property
     def key(self) -> bytes | None:
@@ -84,7 +95,9 @@ class Plan:
         named = [LAYOUT_COST if game == CUSTOM_GAME else own(engine_for(Rules(game))) for game in games]
         extras = _VERIFY_COST * self.verify + sum(EXTRAS[name].cost for name in self.include)
         hint = _HINT_COSTS[self.effort] * ("hint" in self.include)
-        return max([own(engine_for(self.rules)), *named]) * (1 + extras) + hint
+        simulated = self.games * ("simulation" in self.include) + GAMES * bool(self.player and "rating" in self.include)
+        playing = simulated * _GAME_COSTS[self.simulated_player]
+        return max([own(engine_for(self.rules)), *named]) * (1 + extras) + hint + playing
 
     @property
     def states(self) -> int:
@@ -104,7 +117,7 @@ class Plan:
     @property
     def options(self) -> dict[str, Any]:
         """Those that apply, as JSON has them."""
-        values = {each.name: getattr(self, each.name) for each in PLAN_OPTIONS if each.needs in (None, *self.include)}
+        values = {each.name: getattr(self, each.name) for each in PLAN_OPTIONS if each.applies_with(self.include)}
         return {name: _as_json(value) for name, value in values.items() if value is not None}
 
     def with_extras(self, *names: str) -> "Plan":
@@ -129,6 +142,8 @@ class Plan:
             summary["first_errors"] = [bad_row(each) for each in examples[INVALID]]
         if self.kind == "find":
             summary["describes"] = "scanned"
+        elif simulation := simulation_totals(tally, self.simulated_player):
+            summary["simulation"] = simulation
         return summary
 
     def to_json(self) -> PlanJson:
@@ -142,7 +157,7 @@ class Plan:
                 "difficulty": self.bands[0] if len(self.bands) == 1 else list(self.bands) or None,
                 "first": str(self.first),
                 "scan_limit": self.count,
-            }
+            } | ({"win_rate": list(self.win_rates)} if self.win_rates else {})
         return cast(PlanJson, request)
 
 
@@ -153,7 +168,7 @@ def _as_json(value: Any) -> Any:
 def read_plan(request: Mapping[str, Any], key: bytes | None = None) -> Plan:
     """Without `range` or `find`, the plan is for deals that come separately, as rows. `key` stands in for a seed."""
     request = {name: value for name, value in request.items() if value is not None}
-    plan = _read_options(request)
+    plan = _read_options(_with_player_of_find(request))
     if "seed" in request:
         key = seed_key(request["seed"], plan.rules.table)
     if "range" in request and "find" in request:
@@ -165,16 +180,32 @@ def read_plan(request: Mapping[str, Any], key: bytes | None = None) -> Plan:
     if any(EXTRAS[name].only_for_lists for name in plan.include):
         raise InputError("invalid_option", "Only the rows of a list have a solution to replay.", "include")
     if plan.scoring and not plan.uses_scoring:
-        raise InputError("invalid_option", f"A scoring counts only under the goal {listed(SCORED_GOALS)}.", "goal")
+        detail = f"A scoring counts only under the goal {listed(SCORED_GOALS)}, or in a simulation."
+        raise InputError("invalid_option", detail, "goal")
     return _with_range(plan, request["range"], key) if "range" in request else _with_find(plan, request["find"], key)
+
+
+def _with_player_of_find(request: dict[str, Any]) -> dict[str, Any]:
+    """A find's player may stand beside its win rates. Those are always some player's."""
+    find = request.get("find")
+    if not isinstance(find, Mapping):
+        return request
+    named = [each["player"] for each in (request, find) if each.get("player") is not None]
+    if named[1:] and named[0] != named[1]:
+        raise InputError("invalid_option", "The request names another player. Give one.", "find.player")
+    player = named[0] if named else None if find.get("win_rate") is None else DEFAULT_PLAYER
+    return request if player is None else request | {"player": player}
 
 
 def _read_options(request: Mapping[str, Any]) -> Plan:
     rules = override_rules(DEFAULT_RULES, *(request.get(name) for name in RULE_FIELDS))
     plan = Plan("deals", rules, **{option.name: option.read(request) for option in PLAN_OPTIONS})
+    if "find" in request:
+        plan = plan.with_extras("rating", "code")
     for option in PLAN_OPTIONS:
-        if option.name in request and option.needs not in (None, *plan.include):
-            detail = f"It is the {option.name} of each row's {option.needs}, so include {option.needs} too."
+        if option.name in request and not option.applies_with(plan.include):
+            extras = listed(option.needs)
+            detail = f"It is the {option.name} of each row's {extras}, so include {extras} too."
             raise InputError("invalid_option", detail, option.name)
     if plan.scoring:
         check_scoring(plan.scoring, rules.table)
@@ -213,15 +244,17 @@ def _with_range(plan: Plan, value: Any, key: bytes | None) -> Plan:
 def _with_find(plan: Plan, value: Any, key: bytes | None) -> Plan:
     if plan.objective == VERDICT:
         raise InputError("invalid_option", "Found deals can all be won, so they come with their best result.", "goal")
-    first = _read_source(value, "find", ("count", "difficulty", "first", "scan_limit"), required=("count",), key=key)
+    allowed = ("count", "difficulty", "win_rate", "player", "first", "scan_limit")
+    first = _read_source(value, "find", allowed, required=("count",), key=key)
     wanted = Count(MAX_FINDS).read("find.count", value["count"])
     limit = value.get("scan_limit")
     limit = max(100_000, 1000 * wanted) if limit is None else Count(MAX_DEALS).read("find.scan_limit", limit)
     return replace(
-        plan.with_extras("rating", "code"),
+        plan,
         kind="find",
         first=first,
         count=min(limit, first.remaining),
         wanted=wanted,
         bands=SomeOf(BANDS).read("find.difficulty", value.get("difficulty")),
+        win_rates=None if value.get("win_rate") is None else read_win_rates(value["win_rate"]),
     )

@@ -18,7 +18,10 @@ from .shards import Shard
 from .tally import NON_SCORES, TOO_HARD
 
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r", "\n")
-_JSON_CELLS = ("position", "layout", "hint_exact", "legal", "won", "first_illegal")
+_JSON_CELLS = (
+    "position", "layout", "hint_exact", "legal", "won", "first_illegal",
+    "win_rate_ci95", "cards_left_histogram", "stock_left_histogram", "win_rate_by_stock", "simulated_points",
+)  # fmt: skip
 
 
 def column_names(plan: Plan) -> list[str]:

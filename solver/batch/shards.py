@@ -10,18 +10,21 @@ import numpy as np
 
 from ..deals.decks import numbered_decks
 from ..engines import records
-from ..engines.allowance import Checkpoint, Limit, carry_on
+from ..engines.allowance import Allowance, Checkpoint, Limit, carry_on
 from ..engines.engine import engine_for
+from ..engines.simulator.samples import Sample
 from ..files.rows import ParsedRow, RawRow, parse_row
 from ..game.catalogue import CUSTOM_GAME
 from ..game.rules import Rules
-from ..questions.rating import BANDS, band, model_wins
+from ..questions.grading import BANDS, Grade, grade
 from ..questions.verifying import Replay
 from .examples import Examples, first_at_each_score, first_errors, merged
-from .extras import Columns, extra_columns, plain_extras, searched_extras
+from .extras import Columns, extra_columns, plain_extras, searched_extras, simulated
 from .outcomes import Outcomes
 from .plans import FirstDeal, Plan
+from .simulations import simulation_columns, simulation_tally
 from .tally import INVALID, NON_SCORES, NOTICE, TOO_HARD, UNSCORED, Tally
+from .win_rates import surely_wins_at
 
 _PLAIN_DEALS_PER_STEP = 2000
 _UNUSED_SCORING = "the scoring was not used, since no row has a solution and the goal is not points"
@@ -141,18 +144,26 @@ class _Work:
         extras = {} if row.error else plain_extras(self._plan, row)
         if outcomes.scores[index] not in (INVALID, TOO_HARD):
             with outcomes.working_on(index, row.rules) as allowance:
-                extras |= searched_extras(self._plan, row, outcomes.goal_of(index), outcomes[index], allowance)
+                searched = searched_extras(self._plan, row, outcomes.goal_of(index), outcomes[index], allowance)
+                extras |= searched | self._simulate(row, allowance)
         self._append(extras)
 
+    def _simulate(self, row: ParsedRow, allowance: Allowance) -> Columns:
+        if "simulation" not in self._plan.include or not row.record:
+            return {}
+        sample, stock = simulated(self._plan, row, allowance), len(row.position().stock)
+        self.shard.tally.update(simulation_tally(sample, stock))
+        return simulation_columns(sample, stock)
+
     def _add_if_wanted(self, start: int, index: int, row: ParsedRow, outcomes: Outcomes) -> None:
-        plan, shard, bands = self._plan, self.shard, self._plan.bands or BANDS
+        plan, shard = self._plan, self.shard
         with outcomes.working_on(index, row.rules) as allowance:
-            wins = model_wins(row.record, row.rules, allowance, bands)
-            if band(wins, row.rules) in bands:
+            if found := _grade_if_wanted(plan, row, allowance):
                 goal, outcome = plan.objective, outcomes[index]
                 if goal != outcomes.goal or outcome is None:
                     outcome = goal.outcome(engine_for(row.rules), row.record, allowance)
-                self._append(searched_extras(plan, row, goal, outcome, allowance, wins) | plain_extras(plan, row))
+                searched = searched_extras(plan, row, goal, outcome, allowance, found)
+                self._append(searched | self._simulate(row, allowance) | plain_extras(plan, row))
                 shard.columns["deal"].append(plan.name_of(start + index))
                 shard.outcomes += goal.packing.pack(*outcome)
                 shard.rows += 1
@@ -181,6 +192,16 @@ class _Work:
     def _note_examples(self, start: int, outcomes: Outcomes, names: Sequence[str] = ()) -> None:
         if outcomes.goal.tells_cards_left:
             self.shard.examples = merged(self.shard.examples, first_at_each_score(start, outcomes.scores, names))
+
+
+def _grade_if_wanted(plan: Plan, row: ParsedRow, allowance: Allowance) -> Grade | None:
+    bands = plan.bands or BANDS
+    if plan.win_rates and not surely_wins_at(
+        plan.win_rates, Sample(row.record, row.rules, plan.simulated_player), allowance
+    ):
+        return None
+    found = grade(row.record, row.rules, plan.player, allowance, bands)
+    return found if found.difficulty in bands else None
 
 
 def _replay_end(replay: Replay | None) -> str:

@@ -2,11 +2,11 @@
 
 from collections import Counter
 from collections.abc import Mapping
-from math import sqrt
 from typing import Literal, NotRequired, TypedDict, cast
 
 from ..engines.goals import Goal
-from ..engines.spreads import Spread, counts_in
+from ..engines.spreads import Spread, counts_in, wilson_interval
+from .simulations import SimulationSummary
 
 # Tallies simply add up. They count "verified", "replay:END", each kind of row with no outcome, and the goal's own keys.
 Tally = Counter[str]
@@ -19,7 +19,6 @@ NON_SCORES = {INVALID: "invalid", TOO_HARD: "too_hard", UNSCORED: "unscored"}
 LEAST_NON_SCORE = min(NON_SCORES)
 
 NOTICE = "notice:"  # starts the key that counts the rows with a notice
-_Z_95 = 1.959963984540054
 
 
 class BadRow(TypedDict):
@@ -33,6 +32,7 @@ class Summary(TypedDict):
     points goal, and `too_hard` with any layout but Golf's. Rates and histograms leave out the deals that are invalid,
     too hard or unscored."""
 
+    simulation: NotRequired[SimulationSummary]
     describes: NotRequired[Literal["scanned"]]
     deals: int
     solvable: int
@@ -55,12 +55,6 @@ def row_notices(tally: Mapping[str, int]) -> list[str]:
     """What was passed over or assumed within rows, which only those who solve them see."""
     causes = sorted((key.removeprefix(NOTICE), rows) for key, rows in tally.items() if key.startswith(NOTICE))
     return [f"In {rows:,} row{'s' * (rows > 1)}: {cause}." for cause, rows in causes]
-
-
-def wilson_interval(wins: int, games: int) -> tuple[float, float]:
-    centre = (wins + _Z_95**2 / 2) / (games + _Z_95**2)
-    margin = _Z_95 * sqrt(wins * (games - wins) / games + _Z_95**2 / 4) / (games + _Z_95**2)
-    return (centre - margin if wins else 0.0), (centre + margin if wins < games else 1.0)
 
 
 def summarise(tally: Mapping[str, int], goal: Goal, *, counts_too_hard: bool = False) -> Summary:

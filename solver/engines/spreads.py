@@ -1,11 +1,13 @@
-"""How points are spread over deals or games."""
+"""How wins and points are spread over deals or games."""
 
 from bisect import bisect_left
 from collections.abc import Mapping
 from itertools import accumulate
+from math import sqrt
 from typing import TypedDict, cast
 
 PERCENTILES = (5, 10, 25, 50, 75, 90, 95)
+_Z_95 = 1.959963984540054
 _DIGITS = 3  # With no more significant ones, a job of any size needs few counters.
 
 
@@ -22,6 +24,12 @@ class Spread(TypedDict):
     p95: int
     max: int
     mean: float
+
+
+def wilson_interval(wins: float, games: float, z: float = _Z_95) -> tuple[float, float]:
+    centre = (wins + z**2 / 2) / (games + z**2)
+    margin = z * sqrt(wins * (games - wins) / games + z**2 / 4) / (games + z**2)
+    return (centre - margin if wins else 0.0), (centre + margin if wins < games else 1.0)
 
 
 def spread_of(counts: Mapping[int, int]) -> Spread | None:

@@ -20,7 +20,7 @@ class Variant:
 
 
 class Bands(NamedTuple):
-    """The fewest wins of the rating's model player, in 1,000 games, for each difficulty above `expert`.
+    """The fewest wins of the player of rating version 1, in 1,000 games, for each difficulty above `expert`.
 
     They split a game's winnable deals about evenly. Where the player never wins over a quarter of those deals, they
     are all expert, and the rest are split in three.
@@ -31,6 +31,17 @@ class Bands(NamedTuple):
     easy: int
 
 
+class ScoreBands(NamedTuple):
+    """The least `difficulty_score` of each difficulty above `easy`, in rating version 2.
+
+    For the skilled player, they split a game's winnable deals about evenly.
+    """
+
+    medium: float
+    hard: float
+    expert: float
+
+
 @dataclass(frozen=True, slots=True)
 class RuleSet(Variant):
     """A game, with the layout and the opening that it has unless others are given."""
@@ -38,6 +49,7 @@ class RuleSet(Variant):
     family: str = field(default="Golf", metadata=_INTERNAL)  # what messages call its layout
     code_prefix: str = field(default="golf1-", metadata=_INTERNAL)
     bands: Mapping[str, Bands] = field(default_factory=dict, metadata=_INTERNAL)  # by draw rule, if they were fitted
+    score_bands: Mapping[str, ScoreBands] = field(default_factory=dict, metadata=_INTERNAL)  # likewise
     wraps: bool = field(default=True, metadata=_INTERNAL)
     dead_king: bool = field(default=False, metadata=_INTERNAL)
     layout: Layout = field(default=GOLF, metadata=_INTERNAL)

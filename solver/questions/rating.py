@@ -1,28 +1,23 @@
-"""How hard a winnable deal is for a person, judged by how a model player fares (engines/players)."""
+"""A deal's rating: its best result, how hard it is for a person (grading.py), and where its best line can go wrong."""
 
-from bisect import bisect_right
-from collections.abc import Collection
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Annotated
 
 from ..engines import players, records
 from ..engines.allowance import Allowance
 from ..engines.engine import engine_for
 from ..engines.goals import BEST_SCORE, unpack_score
-from ..game.catalogue import RULE_SETS, Bands
-from ..game.rules import Rules
+from ..engines.simulator.styles import PLAYERS
+from ..game.rules import Rules, choose
 from ..game.state import Game, require_game
-
-RATING_VERSION = 1
-GAMES = 1000
-BANDS = ("easy", "medium", "hard", "expert")
-
-_MOVE_WORK = 20  # for each card of each of the model player's games
-_UNFITTED_BANDS = Bands(hard=2, medium=20, easy=200)
+from .grading import BANDS, HIGHEST_SCORE, Grade, grade
+from .solving import ONLY_IF_SET
 
 
 @dataclass(frozen=True, slots=True)
 class Rating:
+    """Version 2 has a `player`, and a `difficulty_score` from 0 to 100. A deal that cannot be won scores 100."""
+
     solvable: bool
     difficulty: Annotated[str, BANDS] | None
     rating_version: int
@@ -30,23 +25,8 @@ class Rating:
     cards_left: int
     stock_left: int
     critical_moves: int | None
-
-
-def _thresholds(rules: Rules) -> Bands:
-    return (None if rules.layout else RULE_SETS[rules.name].bands.get(rules.draw_rule)) or _UNFITTED_BANDS
-
-
-def model_wins(record: bytes, rules: Rules, allowance: Allowance, wanted: Collection[str] = BANDS) -> int:
-    """The count is whole if its band is `wanted`. Otherwise it may stop early, at one whose band is not."""
-    edges = (GAMES + 1, *reversed(_thresholds(rules)), 0)
-    places = [BANDS.index(name) for name in wanted]
-    fewest, most = edges[max(places) + 1], edges[min(places)] - 1
-    allowance.spend(_MOVE_WORK * GAMES * len(record))
-    return players.count_wins(record, records.frame_of(rules.table), rules, GAMES, fewest, most)
-
-
-def band(wins: int, rules: Rules) -> str:
-    return BANDS[-1 - bisect_right(_thresholds(rules), wins)]
+    player: Annotated[str, PLAYERS] | None = field(default=None, kw_only=True, metadata=ONLY_IF_SET)
+    difficulty_score: float | None = field(default=None, kw_only=True, metadata=ONLY_IF_SET)
 
 
 def _critical_moves(record: bytes, rules: Rules, score: int, allowance: Allowance) -> int:
@@ -57,25 +37,27 @@ def _critical_moves(record: bytes, rules: Rules, score: int, allowance: Allowanc
     return len({index for index, is_lost in zip(indices, lost, strict=True) if is_lost})
 
 
-def rate_record(record: bytes, rules: Rules, score: int, allowance: Allowance, wins: int | None = None) -> Rating:
-    """`wins` are the model player's, if they are known."""
+def rate_record(
+    record: bytes, rules: Rules, score: int, player: str | None, allowance: Allowance, known: Grade | None = None
+) -> Rating:
     solvable, cards_left, stock_left = unpack_score(score)
-    if wins is None:
-        wins = model_wins(record, rules, allowance) if solvable else 0
+    unwinnable = Grade(None, 0.0, HIGHEST_SCORE if player else None)
     return Rating(
         solvable=solvable,
-        difficulty=band(wins, rules) if solvable else None,
-        rating_version=RATING_VERSION,
-        player_win_rate=wins / GAMES,
+        rating_version=2 if player else 1,
+        player=player,
+        **((known or grade(record, rules, player, allowance)) if solvable else unwinnable)._asdict(),
         cards_left=cards_left,
         stock_left=stock_left,
         critical_moves=_critical_moves(record, rules, score, allowance) if solvable else None,
     )
 
 
-def rate(game: Game) -> Rating:
+def rate(game: Game, player: str | None = None) -> Rating:
+    """With a `player`, the rating is version 2. Version 1 is kept for callers who name none."""
     require_game(game)
+    player = None if player is None else choose("player", player, PLAYERS)
     game.require_face_up(game.position)
     record, allowance = records.to_record(game.position, game.rules), Allowance.for_question()
     [score] = BEST_SCORE.outcome(engine_for(game.rules), record, allowance)
-    return rate_record(record, game.rules, score, allowance)
+    return rate_record(record, game.rules, score, player, allowance)

@@ -40,9 +40,15 @@ def after_step(game, words):
     """What a player does in the other app, on reading a step."""
     if counted := re.fullmatch(r"(Undo|Draw) (\d+) \w+", words):
         count = int(counted[2])
-        return Game(game.start, game.rules, game.moves[:-count] if counted[1] == "Undo" else game.moves + (DRAW,) * count)
+        return Game(
+            game.start, game.rules, game.moves[:-count] if counted[1] == "Undo" else game.moves + (DRAW,) * count
+        )
     which, name = re.fullmatch(r"Play the (?:(left|right|\d)\w* )??(\w+)(?: from the left)?", words).groups()
-    slots = [move.slot for move in game.legal_moves() if move.action == "play" and str(move.card)[0] == RANK_NAMES.get(name, name)]
+    slots = [
+        move.slot
+        for move in game.legal_moves()
+        if move.action == "play" and str(move.card)[0] == RANK_NAMES.get(name, name)
+    ]
     assert (which is None) == (len(slots) == 1), words
     place = {None: 1, "left": 1, "right": 2}.get(which) or int(which)
     return game.after(play(game.rules.table, sorted(slots, key=ACROSS.__getitem__)[place - 1]))
@@ -126,7 +132,12 @@ def test_a_slip_is_corrected_and_takes_back_the_moves_that_rested_on_it(server, 
     tap(page, "7")
     expect(page.locator("#verdict")).to_contain_text("does not allow the last 1 move")
     expect(page.locator("#pile-1")).to_have_class(re.compile("playable"))
-    assert [name.split(",")[0] for name in cards_shown(page) if "face-down" not in name] == ["4", "6", "Draw", "Waste: 7"]
+    assert [name.split(",")[0] for name in cards_shown(page) if "face-down" not in name] == [
+        "4",
+        "6",
+        "Draw",
+        "Waste: 7",
+    ]
 
 
 def test_a_player_who_cannot_undo_gets_fair_hints_that_remember_the_waste(server, page):

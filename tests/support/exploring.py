@@ -32,7 +32,10 @@ def unseen(game):
 @st.composite
 def partly_known(draw, most_slots=9):
     """A whole game some moves in, and that game as its player might know it."""
-    dealt, chooser = draw(any_layout.games(most_slots, stocks=(0, 1, 2, 3, 5, 7))), draw(st.randoms(use_true_random=True))
+    dealt, chooser = (
+        draw(any_layout.games(most_slots, stocks=(0, 1, 2, 3, 5, 7))),
+        draw(st.randoms(use_true_random=True)),
+    )
     own, share = dealt.rules.table, chooser.choice([0.3, 1])
     hidden = [slot for slot in range(own.slots) if chooser.random() < share]
     layout = Layout(**own.to_json() | {"face_down": hidden})
@@ -41,7 +44,9 @@ def partly_known(draw, most_slots=9):
     for _ in range(chooser.randint(0, 14)):
         game = game.after(*chooser.sample(moves := game.legal_moves(), min(len(moves), 1)))
     shares = [chooser.choice([0, 0.4, 1]) for _ in range(2)]
-    slots, stock = ({each for each in group if chooser.random() < share} for group, share in zip(unseen(game), shares, strict=True))
+    slots, stock = (
+        {each for each in group if chooser.random() < share} for group, share in zip(unseen(game), shares, strict=True)
+    )
     return game, as_known(game, slots, stock)
 
 

@@ -4,11 +4,11 @@
 
 cdef enum:
     MOST_IN_PLAY = 2 * DECK + 4
-    LOOK_WORK = 7   # for each card that is looked at
+    LOOK_WORK = 10  # for each card that is looked at
     COVER_WORK = 2  # and for each card that lies directly beneath it
 
 cdef struct Style:
-    int sight, looks, whim, card, buried, turning, scarcity, twin, need, opening
+    int sight, looks, whim, card, buried, turning, scarcity, twin, need
 
 cdef struct Player:
     Shape shape
@@ -75,7 +75,6 @@ cdef int run_worth(Player* player, int slot, Slots left, Slots exposed, int sigh
     exposed = (exposed ^ only(slot)) | (uncovering ^ turning)
     cdef int worth = player.worths[slot] + player.shares[hosts(player, rank)]
     worth += player.style.turning * count_slots(turning)
-    worth += player.style.opening * count_slots(uncovering)
     worth += player.style.twin * count_slots(left & ~player.hidden & player.deal.of_rank[rank])
     if player.style.need:
         for side in range(2):

@@ -9,8 +9,8 @@ from caddie.solver import InputError, Rules, rate, read_game, solve_range, verif
 from caddie.solver.batch import results
 from caddie.solver.batch.local import run_plan
 from caddie.solver.batch.plans import read_plan
-from caddie.solver.batch.tally import wilson_interval
 from caddie.solver.deals.decks import lay_out
+from caddie.solver.engines.spreads import wilson_interval
 from caddie.solver.files.reading import folder_rows, read_rows
 from caddie.solver.files.whole_deals import deck_of_board, deck_of_position
 from caddie.solver.formats.board import write_board

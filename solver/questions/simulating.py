@@ -1,0 +1,80 @@
+"""How a simulated player fares over many games of one deal (engines/simulator)."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from itertools import accumulate
+from typing import Annotated, Any
+
+from ..engines.allowance import Allowance
+from ..engines.goals import score_histograms
+from ..engines.records import to_record
+from ..engines.simulator.samples import Sample
+from ..engines.simulator.styles import PLAYERS
+from ..engines.spreads import Spread, spread_of, wilson_interval
+from ..errors import read_count
+from ..formats.scorings import read_scoring
+from ..game.rules import choose
+from ..game.scoring import count_points
+from ..game.state import Game, require_game
+from .solving import ONLY_IF_SET
+
+DEFAULT_PLAYER = "casual"
+DEFAULT_GAMES = 1000
+MAX_GAMES = 1_000_000
+
+
+@dataclass(frozen=True, slots=True)
+class Simulation:
+    """The player is a model, and was not measured on people. The interval is that of chance in so many `games`.
+
+    `win_rate_by_stock` gives, for each smaller number of cards in the stock, the win rate had it been cut there.
+    """
+
+    player: Annotated[str, PLAYERS]
+    games: int
+    win_rate: float
+    win_rate_ci95: tuple[float, float]
+    mean_cards_left: float
+    cards_left_histogram: dict[str, int]
+    stock_left_histogram: dict[str, int]
+    win_rate_by_stock: dict[str, float]
+    points: Spread | None = field(default=None, metadata=ONLY_IF_SET)
+
+
+def how_games_ended(scores: Mapping[int, int]) -> dict[str, Any]:
+    """From how many games had each score."""
+    cards_left = sum(score * count for score, count in scores.items() if score > 0)
+    return {"mean_cards_left": cards_left / sum(scores.values()), **score_histograms(dict(sorted(scores.items())))}
+
+
+def wins_by_stock(scores: Mapping[int, int], stock: int) -> list[int]:
+    """For each stock from none to the whole. No player heeds the stock's size, so a win needs only what it drew."""
+    return list(accumulate(scores.get(draws - stock, 0) for draws in range(stock + 1)))
+
+
+def simulation_of(sample: Sample, stock: int) -> Simulation:
+    return Simulation(
+        player=sample.player,
+        games=sample.games,
+        win_rate=sample.win_rate,
+        win_rate_ci95=wilson_interval(sample.wins, sample.games),
+        **how_games_ended(sample.scores),
+        win_rate_by_stock={
+            str(size): wins / sample.games for size, wins in enumerate(wins_by_stock(sample.scores, stock)[:-1])
+        },
+        points=spread_of(sample.points),
+    )
+
+
+def simulate(
+    game: Game, player: str = DEFAULT_PLAYER, games: int = DEFAULT_GAMES, *, scoring: object = None
+) -> Simulation:
+    """Plays so many games from the game's current position. The same question always has the same answer."""
+    require_game(game)
+    player, games = choose("player", player, PLAYERS), read_count("games", games, MAX_GAMES)
+    game.require_face_up(game.position)
+    sample = Sample(to_record(game.position, game.rules), game.rules, player)
+    if scoring is not None:
+        sample.scoring = read_scoring(scoring, game.rules.table)
+        sample.earned = count_points(sample.scoring, game.start, game.moves)
+    return simulation_of(sample.play_up_to(games, Allowance.for_question()), len(game.position.stock))
