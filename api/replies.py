@@ -76,6 +76,7 @@ HINT = shape("Hint", solver.Hint, Rules, Notices, options=list[solver.Option | s
 VERIFICATION = shape("Replay", solver.Replay, Rules, Notices) | shape("Proof", solver.Proof, Rules, Notices)
 REVIEW = shape("Review", solver.Review, Rules, Notices)
 EXPLORATION = shape("Exploration", solver.Exploration, Rules, Notices)
+SIMULATION = shape("Simulation", solver.Simulation, Rules, Notices)
 RATING = shape("Rating", solver.Rating, Rules, Notices)
 DEAL = shape("Deal", Description, Rules, Notices, deal=str)
 READ_GAME = shape("ReadGame", Description, Rules, Notices, start=solver.Position, moves=list[solver.Move])

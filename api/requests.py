@@ -20,6 +20,7 @@ from typing_extensions import TypedDict
 from caddie.solver import InputError, UnreadableError
 from caddie.solver.batch.options import KEEP, PLAN_OPTIONS, SCORING, Count, Fraction, OneOf, Option, SomeOf, Structured
 from caddie.solver.batch.plans import MAX_DEALS, MAX_FINDS
+from caddie.solver.engines.simulator.styles import PLAYERS
 from caddie.solver.engines.view import EFFORTS
 from caddie.solver.errors import quote
 from caddie.solver.formats import json_text
@@ -28,7 +29,8 @@ from caddie.solver.game.catalogue import DRAW_RULES, OPENINGS, RULE_NAMES
 from caddie.solver.game.layouts import MOST_DECKS, MOST_JOKERS, MOST_SLOTS, MOST_STOCK
 from caddie.solver.game.scoring import MOST_POINTS, ScoringJson
 from caddie.solver.questions.goals import QUESTION_GOALS
-from caddie.solver.questions.rating import BANDS
+from caddie.solver.questions.grading import BANDS
+from caddie.solver.questions.simulating import DEFAULT_GAMES, DEFAULT_PLAYER, MAX_GAMES
 from caddie.worker.job_store import JOB_ID
 
 from .schemas import shape_of
@@ -47,6 +49,7 @@ RuleName = Annotated[str, _one_of(RULE_NAMES)]
 DrawRule = Annotated[str, _one_of(DRAW_RULES)]
 Opening = Annotated[str, _one_of(OPENINGS)]
 Band = Annotated[str, _one_of(BANDS)]
+Player = Annotated[str, _one_of(PLAYERS)]
 
 
 Slot = Annotated[int, Field(ge=0, lt=MOST_SLOTS)]
@@ -162,6 +165,19 @@ class ReviewRequest(SolveRequest):
     """Also judge each move on what the player could see."""
 
 
+class RateRequest(GameRequest):
+    player: SkipValidation[Player | None] = None
+    """The simulated player who judges the deal. With one, the rating is version 2. Without, it is version 1, whose
+    player sometimes draws for no reason."""
+
+
+class SimulateRequest(ScoredRequest):
+    player: SkipValidation[Player | None] = Field(None, description=f"Who plays. The default is {DEFAULT_PLAYER}.")
+    games: Annotated[int, Field(ge=1, le=MAX_GAMES)] | None = Field(
+        None, description=f"How many games to play. The default is {DEFAULT_GAMES:,}."
+    )
+
+
 class ExploreRequest(ScoredRequest):
     target: SkipValidation[Annotated[int, Field(ge=-MOST_POINTS, le=MOST_POINTS)] | None] = None
     """With `scoring`: the points to aim for, counted from the game's start. Without both, the aim is a clear table."""
@@ -178,6 +194,12 @@ class _Scan(TypedDict):
     count: Annotated[int, Field(ge=1, le=MAX_FINDS)]
     first: NotRequired[DealName]
     scan_limit: NotRequired[Annotated[int, Field(ge=1, le=MAX_DEALS)] | None]
+    win_rate: NotRequired[
+        Annotated[list[Annotated[float, Field(ge=0, le=1)]], Field(min_length=2, max_length=2)] | None
+    ]
+    """The lowest and the highest win rate that is wanted of the simulated `player`, as in [0.33, 0.37]."""
+    player: NotRequired[Player | None]
+    """The same as the job's own `player`."""
 
 
 @with_config(_CLOSED)
@@ -227,7 +249,7 @@ class JobRequest(JobOptions):
     deals: SkipValidation[list[Any] | None] = None
     """Deal names, or games with an optional id. A bad one becomes an error row."""
     find: SkipValidation[Find | FindAmong | None] = None
-    """The first winnable deals, of some difficulties or of any."""
+    """The first winnable deals, of some difficulties or win rates, or of any."""
     seed: SkipValidation[str | None] = None
     """Any text. The numbers of range or find then count its own deals, which nobody can repeat without it."""
 

@@ -10,7 +10,7 @@ from concurrent.futures import ProcessPoolExecutor
 from functools import partial
 
 from caddie.solver import Game, Move, Rules, hint, rate, read_game
-from caddie.solver.questions.rating import BANDS
+from caddie.solver.questions.grading import BANDS
 
 from .common import rate_with_interval, report
 

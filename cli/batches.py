@@ -46,13 +46,15 @@ def batch(file: str | None, first: str | None, count: int | None, **flags: Any) 
 @click.command()
 @click.option("--count", type=int, required=True, help="How many deals to find.")
 @click.option("--difficulty", multiple=True, help="Any of easy, medium, hard and expert. Without it, any will do.")
+@click.option("--win-rate", help="The lowest and the highest that is wanted of the player, as in 0.33,0.37.")
 @click.option("--first", default="1", help="The deal to start from.")
 @click.option("--scan-limit", type=int, help="The most deals to look at.")
 @_shared
-def find(count: int, difficulty: tuple[str, ...], first: str, scan_limit: int | None, **flags: Any) -> None:
-    """List the first winnable deals, of some difficulties or of any."""
+def find(**flags: Any) -> None:
+    """List the first winnable deals, of some difficulties or win rates, or of any."""
     flags["seed"] = seeds.read_seed(flags["seed"], flags.pop("seed_file"))
-    _run(None, find={"count": count, "difficulty": difficulty, "first": first, "scan_limit": scan_limit}, **flags)
+    wanted = {name: flags.pop(name) for name in ("count", "difficulty", "win_rate", "first", "scan_limit")}
+    _run(None, find=wanted, **flags)
 
 
 def _run(

@@ -7,7 +7,20 @@ from collections.abc import Iterable, Mapping, Sequence
 from itertools import groupby, zip_longest
 from typing import Any
 
-from caddie.solver import Exploration, Game, Move, Peek, Position, Proof, Rating, Replay, Result, Review, Solution
+from caddie.solver import (
+    Exploration,
+    Game,
+    Move,
+    Peek,
+    Position,
+    Proof,
+    Rating,
+    Replay,
+    Result,
+    Review,
+    Simulation,
+    Solution,
+)
 from caddie.solver.errors import printable
 from caddie.solver.formats.moves import write_moves
 
@@ -119,11 +132,30 @@ def _replay(replay: Replay) -> str:
 def _rating(rating: Rating) -> str:
     if not rating.solvable:
         return f"{_verdict(rating)} Only a solvable game has a difficulty."
+    score = "" if rating.difficulty_score is None else f", {rating.difficulty_score:g} of 100"
     return (
-        f"Difficulty: {rating.difficulty} (rating version {rating.rating_version})\n{_verdict(rating)}\n"
-        f"The model player wins {rating.player_win_rate:.1%} of its games.\n"
+        f"Difficulty: {rating.difficulty}{score} (rating version {rating.rating_version})\n{_verdict(rating)}\n"
+        f"The {rating.player or 'model'} player wins {rating.player_win_rate:.1%} of its games.\n"
         f"One slip loses at {count(rating.critical_moves or 0, 'move')} of the best line."
     )
+
+
+def _rate_with_interval(rate: float, interval: Sequence[float]) -> str:
+    return f"{rate:.2%}; 95% interval {interval[0]:.2%} to {interval[1]:.2%}"
+
+
+def _simulation(played: Simulation) -> str:
+    wins = played.cards_left_histogram.get("0", 0)
+    lines = [
+        f"The {played.player} player, a model, wins {wins:,} of {count(played.games, 'game')} "
+        f"({_rate_with_interval(played.win_rate, played.win_rate_ci95)}).",
+        f"It leaves {played.mean_cards_left:.2f} cards on average.",
+    ]
+    if points := played.points:
+        lines.append(f"Its points run from {points['min']:,} to {points['max']:,}, with a median of {points['p50']:,}.")
+    if rates := [(size, f"{rate:.1%}") for size, rate in played.win_rate_by_stock.items() if rate]:
+        lines += ["", table([("Stock cut to", "Win rate"), *reversed(rates)])]
+    return "\n".join(lines)
 
 
 def exploration_text(found: Exploration) -> str:
@@ -154,6 +186,8 @@ def answer_text(game: Game, answer: object) -> str:
             text = exploration_text(answer)
         case Rating():
             text = _rating(answer)
+        case Simulation():
+            text = _simulation(answer)
         case _:
             text = hint_text(answer)
     return f"{board(game)}\n\n{text}"
@@ -164,12 +198,14 @@ def summary_text(summary: Mapping[str, Any]) -> str:
     if summary.get("describes") == "scanned":
         parts[0] = f"Of the deals scanned, not only those found: {parts[0]}"
     if summary["win_rate"] is not None:
-        low, high = summary["win_rate_ci95"]
-        parts[0] += f" ({summary['win_rate']:.2%}; 95% interval {low:.2%} to {high:.2%})"
+        parts[0] += f" ({_rate_with_interval(summary['win_rate'], summary['win_rate_ci95'])})"
     if summary.get("mean_cards_left") is not None:
         parts.append(f"mean cards left {summary['mean_cards_left']:.5f}")
     if points := summary.get("points"):
         parts.append(f"best points from {points['min']:,} to {points['max']:,} with a median of {points['p50']:,}")
+    if played := summary.get("simulation"):
+        rate = _rate_with_interval(played["win_rate"], played["win_rate_ci95"])
+        parts.append(f"{count(played['games'], 'game')} by the {played['player']} player (won {rate})")
     parts += [
         f"{summary[name]} {name.replace('_', ' ')}"
         for name in ("invalid", "too_hard", "unscored", "verified")

@@ -10,11 +10,14 @@ import click
 from caddie import solver
 from caddie.solver import Game, InputError
 from caddie.solver.deals import codes
+from caddie.solver.engines.simulator.styles import PLAYERS
+from caddie.solver.errors import listed
 from caddie.solver.formats.answers import reply
 from caddie.solver.formats.board import write_board
 from caddie.solver.formats.position_json import write_solvitaire
 from caddie.solver.game.rules import DEFAULT_RULES, RULE_FIELDS, override_rules
 from caddie.solver.questions.peeking import refuse_goal_without_peek
+from caddie.solver.questions.simulating import DEFAULT_GAMES, DEFAULT_PLAYER
 
 from . import display, options
 from .along import play_along
@@ -112,10 +115,21 @@ def explore(scoring: str | None, target: int | None, along: bool, fair: bool, as
 
 
 @game_command
+@click.option("--player", help=f"{listed(PLAYERS)}. With one, the rating is version 2.")
 @options.as_json
-def rate(game: Game, as_json: bool) -> None:
+def rate(game: Game, player: str | None, as_json: bool) -> None:
     """Grade a deal's difficulty."""
-    _answer(game, solver.rate(game), as_json)
+    _answer(game, solver.rate(game, player), as_json)
+
+
+@game_command
+@click.option("--player", help=f"{listed(PLAYERS)}. The default is {DEFAULT_PLAYER}.")
+@click.option("--games", type=int, help=f"How many games to play. The default is {DEFAULT_GAMES:,}.")
+@options.scoring
+@options.as_json
+def simulate(game: Game, player: str | None, games: int | None, scoring: str | None, as_json: bool) -> None:
+    """Play a deal many times, as a model of a person would."""
+    _answer(game, solver.simulate(game, player, games, scoring=scoring), as_json)
 
 
 @game_command
@@ -135,4 +149,4 @@ def deal(game: Game, format: str) -> None:
             raise InputError("no_code", "Only a whole deal, with its stock in order, has a code.", "format")
 
 
-COMMANDS = (solve, hint, verify, review, explore, rate, deal)
+COMMANDS = (solve, hint, verify, review, explore, rate, simulate, deal)

@@ -33,7 +33,8 @@ __all__ = [
     "Batch", "Card", "DisagreementError", "Exploration", "Game", "Hint", "IllegalMoveError", "InputError", "Layout",
     "Move", "Option", "Peek", "PeekOption", "Position", "Proof", "Rating", "Replay", "Result", "Results", "Review",
     "Rules", "Simulation", "Solution", "TooHardError", "TooLargeError", "UnreadableError", "__version__", "explore",
-    "hint", "peek", "rate", "read_game", "review", "run_batch", "simulate", "solve", "solve_many", "solve_range", "verify",
+    "hint", "peek", "rate", "read_game", "review", "run_batch", "simulate", "solve", "solve_many", "solve_range",
+    "verify",
 ]  # fmt: skip
 
 # These need NumPy, which takes longer to import than all the rest.

@@ -6,9 +6,10 @@ from typing import NamedTuple
 from caddie.solver.batch.examples import MOST_EXAMPLES
 from caddie.solver.batch.options import EXTRAS
 from caddie.solver.batch.plans import Plan
+from caddie.solver.batch.simulations import most_tally_keys
 from caddie.solver.game.cards import DECK
 from caddie.solver.game.layouts import GOLF
-from caddie.solver.questions.rating import BANDS
+from caddie.solver.questions.grading import BANDS
 
 from .connections import memory_info
 from .ledger import Ledger
@@ -56,6 +57,7 @@ def footprint(plan: Plan, format: int, deals: int, shard_size: int, input_bytes:
     results = ceil(_ALLOCATOR_SLACK * rows * per_row) + shards * _SHARD_BYTES
     examples = min(deals, MOST_EXAMPLES * (plan.rules.table.slots + 1)) * plan.scanning_goal.tells_cards_left
     errors = min(deals, MOST_EXAMPLES) * _ERROR_BYTES * (plan.kind == "deals")
-    counters = min(deals, plan.scanning_goal.most_tally_keys) * _COUNTER_BYTES
+    simulated = most_tally_keys(plan.rules, plan.scoring) * ("simulation" in plan.include)
+    counters = (min(deals, plan.scanning_goal.most_tally_keys) + simulated) * _COUNTER_BYTES
     fixed = _JOB_BYTES + errors + counters + ceil(_ALLOCATOR_SLACK * (input_bytes + examples * (_EXAMPLE_BYTES + name)))
     return Footprint(fixed + results, 0) if plan.kind == "find" else Footprint(fixed, results)

@@ -10,7 +10,7 @@ from caddie.solver.batch.options import EXTRAS, KEEP, PLAN_OPTIONS, Count, Fract
 from caddie.solver.game.catalogue import DRAW_RULES, OPENINGS, RULE_SETS
 from caddie.solver.game.layouts import GOLF
 from caddie.solver.game.scoring import MOST_POINTS, NAMED_SCORINGS, ScoringJson
-from caddie.solver.questions.rating import BANDS
+from caddie.solver.questions.grading import BANDS
 
 from .. import openapi
 from ..context import context

@@ -29,8 +29,10 @@ from ..requests import (
     ExploreRequest,
     GameRequest,
     HintRequest,
+    RateRequest,
     ReviewRequest,
     RuleFields,
+    SimulateRequest,
     SolveRequest,
     VerifyRequest,
     read_body,
@@ -247,11 +249,35 @@ def explore() -> Json:
     return reply(game, answer)
 
 
-@route("POST", "/v1/rate", scope="solve", body=GameRequest, example={"deal": "2"}, reply=replies.RATING)
+@route(
+    "POST",
+    "/v1/rate",
+    scope="solve",
+    body=RateRequest,
+    example={"deal": "2", "player": "skilled"},
+    reply=replies.RATING,
+)
 def rate() -> Json:
     """How hard the game is for a model player who cannot see the stock."""
-    game = _read_game(read_request(GameRequest))
-    return reply(game, _in_line(lambda: solver.rate(game)))
+    asked = read_request(RateRequest)
+    game = _read_game(asked)
+    return reply(game, _in_line(lambda: solver.rate(game, asked.player)))
+
+
+@route(
+    "POST",
+    "/v1/simulate",
+    scope="solve",
+    body=SimulateRequest,
+    example={"deal": "2", "rules": "tripeaks", "player": "casual"},
+    more_examples={"With points": {"deal": "2", "rules": "tripeaks", "games": 10_000, "scoring": "microsoft"}},
+    reply=replies.SIMULATION,
+)
+def simulate() -> Json:
+    """How a simulated player fares over many games. The players are models, and were not measured on people."""
+    asked = read_request(SimulateRequest)
+    game = _read_game(asked)
+    return reply(game, _in_line(lambda: solver.simulate(game, asked.player, asked.games, scoring=asked.scoring)))
 
 
 @route(

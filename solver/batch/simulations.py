@@ -5,8 +5,12 @@ from collections.abc import Mapping
 from itertools import accumulate
 from typing import Any, NotRequired, TypedDict, cast
 
+from ..engines.points.goals import MostPoints
 from ..engines.simulator.samples import Sample
 from ..engines.spreads import Spread, counts_in, points_key, spread_in, wilson_interval
+from ..game.layouts import MOST_STOCK
+from ..game.rules import Rules
+from ..game.scoring import Scoring
 from ..questions.simulating import how_games_ended, simulation_of
 
 COLUMNS = (
@@ -47,6 +51,10 @@ def simulation_tally(sample: Sample, stock: int) -> Counter[str]:
     for points, count in sample.points.items():
         tally[points_key(POINTS_COLUMN, points)] += count
     return tally
+
+
+def most_tally_keys(rules: Rules, scoring: Scoring | None) -> int:
+    return rules.table.slots + 3 * MOST_STOCK + (MostPoints.most_tally_keys if scoring else 0)
 
 
 def _interval(wins: int, wins_squared: int, games: int, deals: int) -> tuple[float, float]:

@@ -66,12 +66,14 @@ def simulation_of(sample: Sample, stock: int) -> Simulation:
     )
 
 
-def simulate(
-    game: Game, player: str = DEFAULT_PLAYER, games: int = DEFAULT_GAMES, *, scoring: object = None
-) -> Simulation:
-    """Plays so many games from the game's current position. The same question always has the same answer."""
+def simulate(game: Game, player: str | None = None, games: int | None = None, *, scoring: object = None) -> Simulation:
+    """Plays from the game's current position, by default a thousand times as the casual player.
+
+    The same question always has the same answer.
+    """
     require_game(game)
-    player, games = choose("player", player, PLAYERS), read_count("games", games, MAX_GAMES)
+    player = DEFAULT_PLAYER if player is None else choose("player", player, PLAYERS)
+    games = DEFAULT_GAMES if games is None else read_count("games", games, MAX_GAMES)
     game.require_face_up(game.position)
     sample = Sample(to_record(game.position, game.rules), game.rules, player)
     if scoring is not None:

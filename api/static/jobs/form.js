@@ -14,7 +14,8 @@ export function showPartsThatApply() {
   const extras = [...form.querySelectorAll("[name=include]:checked")].map(({ value }) => value);
   for (const part of form.querySelectorAll("[data-for]")) {
     const { for: sources, needs } = part.dataset;
-    const applies = sources.split(" ").includes(form.elements.source.value) && (!needs || extras.includes(needs));
+    const hasItsExtra = !needs || needs.split(" ").some((extra) => extras.includes(extra));
+    const applies = sources.split(" ").includes(form.elements.source.value) && hasItsExtra;
     part.hidden = part.disabled = !applies;
   }
 }

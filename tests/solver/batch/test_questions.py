@@ -11,7 +11,7 @@ from caddie.solver import InputError, Rules, hint, rate, read_game, run_batch, s
 from caddie.solver.batch.inputs import planned_rows
 from caddie.solver.batch.plans import read_plan
 from caddie.solver.engines import records
-from caddie.solver.questions.rating import BANDS, band, model_wins
+from caddie.solver.questions.grading import BANDS, grade_by_wins
 from tests.support.data import deals
 from tests.support.engines import plenty
 from tests.support.services import caddie
@@ -39,11 +39,11 @@ def test_a_rating_stops_early_only_where_its_band_is_not_wanted(rules):
     stopped = 0
     for number in range(1, 25):
         record = records.to_record(read_game(number, rules=rules).start, rules)
-        whole = model_wins(record, rules, plenty())
+        whole = grade_by_wins(record, rules, plenty())
         for wanted in (*combinations(BANDS, 1), *combinations(BANDS, 2)):
-            wins = model_wins(record, rules, plenty(), wanted)
-            assert wins == whole or not {band(wins, rules), band(whole, rules)} & {*wanted}
-            stopped += wins != whole
+            found = grade_by_wins(record, rules, plenty(), wanted)
+            assert found == whole or not {found.difficulty, whole.difficulty} & {*wanted}
+            stopped += found != whole
     assert stopped
 
 

@@ -7,7 +7,7 @@ from caddie.solver.deals.decks import numbered_decks
 from caddie.solver.deals.numbers import DealNumber
 from caddie.solver.engines import records
 from caddie.solver.game.catalogue import RULE_SETS
-from caddie.solver.questions.rating import BANDS, band, model_wins
+from caddie.solver.questions.grading import BANDS, grade_by_wins
 from tests.support.engines import plenty, verdicts
 
 
@@ -24,15 +24,16 @@ def test_each_band_holds_a_tenth_of_winnable_deals(names):
         for number in range(1, 10**6)
     )
     winnable = (record for record in packed if not verdicts(record, rules)[0])
-    bands = Counter(band(model_wins(next(winnable), rules, plenty()), rules) for _ in range(500))
+    bands = Counter(grade_by_wins(next(winnable), rules, plenty()).difficulty for _ in range(500))
     assert min(bands[name] for name in BANDS) >= 50
 
 
 def test_the_model_player_never_wins_an_unsolvable_deal():
     for number in range(1, 120):
         game = read_game(number, rules="golf-a", draw_rule="when-stuck")
-        assert solve(game).solvable or not model_wins(
-            records.to_record(game.position, game.rules), game.rules, plenty()
+        assert (
+            solve(game).solvable
+            or not grade_by_wins(records.to_record(game.position, game.rules), game.rules, plenty()).player_win_rate
         )
 
 
