@@ -23,6 +23,6 @@ class Style(NamedTuple):
 STYLES = {
     "novice": Style(),
     "casual": Style(sight=2, looks=9, whim=150, card=100, buried=5, turning=50),
-    "skilled": Style(sight=64, looks=40, whim=50, card=20, buried=0, turning=20, scarcity=40, twin=5, need=50),
+    "skilled": Style(sight=64, looks=40, whim=20, buried=20, turning=40, scarcity=50, twin=5, need=50),
 }
 PLAYERS = tuple(STYLES)
