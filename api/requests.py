@@ -26,6 +26,7 @@ from caddie.solver.errors import quote
 from caddie.solver.formats import json_text
 from caddie.solver.formats.text import read_text
 from caddie.solver.game.catalogue import DRAW_RULES, OPENINGS, RULE_NAMES
+from caddie.solver.game.layout_fields import LONGEST_NAME
 from caddie.solver.game.layouts import MOST_DECKS, MOST_JOKERS, MOST_SLOTS, MOST_STOCK
 from caddie.solver.game.scoring import MOST_POINTS, ScoringJson
 from caddie.solver.questions.goals import QUESTION_GOALS
@@ -58,15 +59,29 @@ StockSize = Annotated[int, Field(ge=0, le=MOST_STOCK)]
 
 
 @with_config(_CLOSED)
-class GivenLayout(TypedDict, total=False):
-    """Either columns and rows, or covered_by."""
+class GivenPlacement(TypedDict):
+    x: float
+    y: float
+    layer: float
+    angle: NotRequired[float]
 
+
+@with_config(_CLOSED)
+class GivenLayout(TypedDict, total=False):
+    """Columns and rows, or covered_by, or cards. With none of them, it is the game's own with the other fields changed."""
+
+    name: Annotated[str, Field(max_length=LONGEST_NAME)]
+    """Any text. It changes no deal or code."""
     columns: Size
     rows: Size
     covered_by: Annotated[list[list[Slot]], Field(min_length=1, max_length=MOST_SLOTS)]
     """For each slot, from 0, the slots that must be gone before it can be played."""
-    face_down: list[Slot]
-    """Slots that are hidden until nothing covers them. In columns, slots count row by row."""
+    cards: Annotated[list[GivenPlacement], Field(min_length=1, max_length=MOST_SLOTS)]
+    """The slots by their centres. A card covers those of lower layers that it overlaps, but not those it only touches."""
+    card_width: Annotated[float, Field(gt=0)]
+    card_height: Annotated[float, Field(gt=0)]
+    face_down: list[Slot] | Literal["covered"]
+    """Slots that are hidden until nothing covers them, or all that start covered. In columns, slots count row by row."""
     decks: Annotated[int, Field(ge=1, le=MOST_DECKS)]
     jokers: Annotated[int, Field(ge=0, le=MOST_JOKERS)]
     stock: StockSize

@@ -23,6 +23,7 @@ from caddie.solver import (
 )
 from caddie.solver.errors import printable
 from caddie.solver.formats.moves import write_moves
+from caddie.solver.game.rules import RULE_FIELDS
 
 
 def table(rows: Iterable[Sequence[object]]) -> str:
@@ -48,8 +49,12 @@ def board(game: Game) -> str:
     else:
         cards = _slots(position)
     waste = position.waste[-1] if position.waste else "empty"
-    named = f"{rules.name}{' on another layout' if rules.layout else ''}, {rules.draw_rule}"
-    return f"{cards}\n\nWaste: {waste}   Stock: {len(position.stock)}   {named}"
+    return f"{cards}\n\nWaste: {waste}   Stock: {len(position.stock)}   {_game(rules)}"
+
+
+def _game(rules: Rules) -> str:
+    name = f" ({printable(' '.join(rules.layout.name.split()))})" if rules.layout and rules.layout.name else ""
+    return f"{rules.name}{' on another layout' if rules.is_custom else ''}{name}, {rules.draw_rule}"
 
 
 def _slots(position: Position) -> str:
@@ -212,4 +217,10 @@ def summary_text(summary: Mapping[str, Any]) -> str:
         if summary.get(name)
     ]
     replays = [f"{games} {end.replace('_', ' ')}" for end, games in summary.get("replays", {}).items()]
-    return ", ".join(parts) + (f"; the players' own solutions: {', '.join(replays)}" if replays else "")
+    clauses = [", ".join(parts), *([f"the players' own solutions: {', '.join(replays)}"] if replays else [])]
+    if "stock" in summary:
+        rules = Rules(*(summary.get(name) for name in RULE_FIELDS))
+        clauses.append(
+            f"{_game(rules)}, with {rules.table.slots} cards on the table and {summary['stock']} in the stock"
+        )
+    return "; ".join(clauses)

@@ -22,10 +22,12 @@ _GAMES_OF_FORMAT_2 = (*_GAMES_OF_FORMAT_1, "tripeaks", "black-hole", "all-in-a-r
 def plan_format(plan: Plan) -> int:
     if plan.kind == "deals" or plan.rules.name not in _GAMES_OF_FORMAT_2:
         return FORMATS[-1]
-    is_golf = plan.rules.name in _GAMES_OF_FORMAT_1 and not plan.rules.layout
+    is_named_or_placed = plan.rules.layout not in (None, plan.rules.table)
+    is_golf = plan.rules.name in _GAMES_OF_FORMAT_1 and not plan.rules.is_custom
     has_plain_deals = is_golf and not plan.key and len(plan.bands) == (plan.kind == "find")
     return max(
         1 if has_plain_deals else 2,
+        3 if is_named_or_placed else 1,
         plan.objective.stored_format,
         *(EXTRAS[name].stored_format for name in plan.include),
         *(option.stored_format for option in PLAN_OPTIONS if option.name in plan.options),

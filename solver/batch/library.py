@@ -185,7 +185,11 @@ def _with_exact_first(source: object) -> object:
 
 def _as_json(value: object) -> object:
     if isinstance(value, Game):
-        return {"position": value.position, **value.rules.to_json(), "layout": value.rules.table.to_json()}
+        return {
+            "position": value.position,
+            **value.rules.to_json(),
+            "layout": (value.rules.layout or value.rules.table).to_json(),
+        }
     if isinstance(value, Position | Move):
         return value.to_json()
     if (number := whole_number(value)) is None:

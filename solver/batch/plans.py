@@ -22,7 +22,7 @@ from ..questions.simulating import DEFAULT_PLAYER
 from .examples import Examples, bad_row
 from .options import EXTRAS, PLAN_OPTIONS, Count, SomeOf
 from .simulations import simulation_totals
-from .tally import INVALID, Summary, summarise
+from .tally import AS_PLANNED, INVALID, Summary, summarise
 from .win_rates import WinRates, read_win_rates
 
 MAX_DEALS = 10**12
@@ -140,6 +140,9 @@ class Plan:
             }
         if examples and INVALID in examples:
             summary["first_errors"] = [bad_row(each) for each in examples[INVALID]]
+        # A list's rows may each name a game of their own.
+        if self.kind != "deals" or 0 < tally.get(AS_PLANNED, 0) == summary["deals"] - summary["invalid"]:
+            summary = cast(Summary, {**self.rules.to_json(), "stock": self.rules.stock_size, **summary})
         if self.kind == "find":
             summary["describes"] = "scanned"
         elif simulation := simulation_totals(tally, self.simulated_player):

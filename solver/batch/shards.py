@@ -23,7 +23,7 @@ from .extras import Columns, extra_columns, plain_extras, searched_extras, simul
 from .outcomes import Outcomes
 from .plans import FirstDeal, Plan
 from .simulations import simulation_columns, simulation_tally
-from .tally import INVALID, NON_SCORES, NOTICE, TOO_HARD, UNSCORED, Tally
+from .tally import AS_PLANNED, INVALID, NON_SCORES, NOTICE, TOO_HARD, UNSCORED, Tally
 from .win_rates import surely_wins_at
 
 _PLAIN_DEALS_PER_STEP = 2000
@@ -69,7 +69,7 @@ def solve_shard(
 
 def game_label(rules: Rules) -> str:
     """For metrics."""
-    return CUSTOM_GAME if rules.layout else rules.name
+    return CUSTOM_GAME if rules.is_custom else rules.name
 
 
 def by_rules(rows: Sequence[ParsedRow]) -> dict[Rules, list[int]]:
@@ -123,6 +123,7 @@ class _Work:
             self._verify({index: rows[index] for index in sample.intersection(indices)}, rules, outcomes)
             self._count(indices, rules, outcomes)
         shard.tally.update(NON_SCORES[int(outcomes.scores[index])] for index, row in enumerate(rows) if not row.record)
+        shard.tally.update(AS_PLANNED for row in rows if not row.error and row.rules == self._plan.rules)
         if "replay" in self._plan.include:
             shard.tally.update(f"replay:{_replay_end(row.replay)}" for row in rows if not row.error)
         if self._plan.scoring and not self._plan.uses_scoring:

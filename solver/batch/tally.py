@@ -6,6 +6,7 @@ from typing import Literal, NotRequired, TypedDict, cast
 
 from ..engines.goals import Goal
 from ..engines.spreads import Spread, counts_in, wilson_interval
+from ..game.layouts import LayoutJson
 from .simulations import SimulationSummary
 
 # Tallies simply add up. They count "verified", "replay:END", each kind of row with no outcome, and the goal's own keys.
@@ -18,6 +19,7 @@ UNSCORED = 125  # some of its cards are not known
 NON_SCORES = {INVALID: "invalid", TOO_HARD: "too_hard", UNSCORED: "unscored"}
 LEAST_NON_SCORE = min(NON_SCORES)
 
+AS_PLANNED = "as_planned"  # counts the rows of a list that have the batch's own rules and layout
 NOTICE = "notice:"  # starts the key that counts the rows with a notice
 
 
@@ -30,8 +32,13 @@ class BadRow(TypedDict):
 class Summary(TypedDict):
     """Of the deals done so far. The mean, the histograms and the examples come with the goal `score`, `points` with a
     points goal, and `too_hard` with any layout but Golf's. Rates and histograms leave out the deals that are invalid,
-    too hard or unscored."""
+    too hard or unscored. It names its game, unless some row of a list has another."""
 
+    rules: NotRequired[str]
+    draw_rule: NotRequired[str]
+    opening: NotRequired[str]
+    layout: NotRequired[LayoutJson]
+    stock: NotRequired[int]
     simulation: NotRequired[SimulationSummary]
     describes: NotRequired[Literal["scanned"]]
     deals: int

@@ -15,7 +15,9 @@ _ACE_OF_SPADES = bytes([DECK.index(Card(1, "S"))])
 def numbered_decks(first: DealNumber | SeededDeal, count: int, rules: Rules) -> bytes:
     """This deal's deck and those after it. A public one is dealt as PySolFC deals it for the game."""
     decks, game = first.shuffled(unshuffled(rules.table), count), RULE_SETS[rules.name]
-    if rules.layout or not (game.ace_of_spades_last if isinstance(first, DealNumber) else game.opens_on_ace_of_spades):
+    if rules.is_custom or not (
+        game.ace_of_spades_last if isinstance(first, DealNumber) else game.opens_on_ace_of_spades
+    ):
         return decks
     others, size = decks.replace(_ACE_OF_SPADES, b""), len(DECK) - 1
     return b"".join([others[start : start + size] + _ACE_OF_SPADES for start in range(0, len(others), size)])

@@ -84,7 +84,7 @@ class Goal(ABC):
 
     def always_finishes(self, rules: Rules) -> bool:
         """Whether every deal is small enough for a batch to set no limit on it."""
-        return not rules.layout
+        return not rules.is_custom
 
     def is_always_quick(self, engine: Engine) -> bool:
         return engine.is_always_quick

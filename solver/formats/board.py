@@ -43,7 +43,7 @@ def read_board(text: str, first_line: int, rules: Rules, asked: dict[str, Any], 
     own = override_rules(rules, **(named := rule_fields(lines)))
     if own != (rules := override_rules(rules, **(named | asked))) and named.keys() & asked.keys():
         notices.add("The board names other rules than the request does, and the request's were used")
-    if needs_layout and not rules.layout:
+    if needs_layout and not rules.is_custom:
         raise InputError("other_game", "This board was printed on another layout than its game's. Give that `layout`.")
     stock, waste = (_only(lines, kind) for kind in HEADERS)
     position, used = (_in_columns if rules.table.columns else _in_slots)(lines, stock, waste, rules, notices)

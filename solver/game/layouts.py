@@ -1,28 +1,38 @@
 """Where the cards lie, and which pack they come from."""
 
-import re
 from collections.abc import Mapping
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 from functools import cached_property
 from graphlib import CycleError, TopologicalSorter
 from itertools import groupby
 from typing import Any, NotRequired, TypedDict, cast
 
-from ..errors import InputError, quote, whole_number
+from ..errors import quote
 from .cards import DECK
+from .layout_fields import MOST_SLOTS as MOST_SLOTS
+from .layout_fields import (
+    invalid_layout,
+    known_fields,
+    read_measure,
+    read_name,
+    read_number,
+    read_placements,
+    read_slots,
+    unmasked,
+)
+from .placements import Placement, PlacementJson, covers_of
 
-MOST_SLOTS = 64
 MOST_STOCK = 64
 MOST_DECKS = 2
 MOST_JOKERS = 4
 
-# Keys that describe a layout to people, and change nothing in it.
-_REMARK = re.compile(r"name|title|description|author|comments?|remarks?|notes?|[_$#/].*", re.IGNORECASE)
+_SHAPE_FIELDS = ("columns", "rows", "covered_by", "cards")
 
 
 class LayoutJson(TypedDict):
-    """Either `columns` and `rows`, or `covered_by`."""
+    """Either `columns` and `rows`, or `covered_by`. With `cards`, it is what their overlaps come to."""
 
+    name: NotRequired[str]
     columns: NotRequired[int]
     rows: NotRequired[int]
     covered_by: NotRequired[list[list[int]]]
@@ -30,54 +40,18 @@ class LayoutJson(TypedDict):
     decks: NotRequired[int]
     jokers: NotRequired[int]
     stock: NotRequired[int]
-
-
-def invalid_layout(detail: str) -> InputError:
-    return InputError("invalid_layout", detail, "layout")
-
-
-def _integer(value: object) -> int | None:
-    """Level editors and forms often save numbers in quotes."""
-    is_digits = isinstance(value, str) and re.fullmatch(r"\s*+[0-9]{1,9}\s*+", value)
-    return int(str(value)) if is_digits else whole_number(value)
-
-
-def _number(name: str, value: object, least: int, most: int) -> int:
-    number = _integer(value)
-    if number is None or not least <= number <= most:
-        raise invalid_layout(f"{name} must be a whole number from {least} to {most}, not {quote(value)}.")
-    return number
-
-
-def _slots(name: str, value: object, count: int) -> tuple[int, ...]:
-    if not isinstance(value, list | tuple | range) or len(value) > MOST_SLOTS:
-        raise invalid_layout(f"{name} must be a list of slots, not {quote(value)}.")
-    numbers = [_integer(slot) for slot in value]
-    for slot, number in zip(value, numbers, strict=True):
-        if number is None or not 0 <= number < count:
-            raise invalid_layout(f"{name} names slot {quote(slot)}, and the slots run from 0 to {count - 1}.")
-    return tuple(sorted({number or 0 for number in numbers}))
-
-
-def _unmasked(face_down: object, count: int) -> object:
-    """A list of slots names none twice, so a longer one of only ones and zeros has a flag for each slot."""
-    if not isinstance(face_down, list | tuple):
-        return face_down
-    flags = [flag if isinstance(flag, bool) else _integer(flag) for flag in face_down]
-    if not {*flags} <= {0, 1} or (len(flags) == len({*flags}) and bool not in map(type, flags)):
-        return face_down
-    if len(flags) != count:
-        raise invalid_layout(
-            f"face_down has {len(flags)} ones and zeros, and there are {count} slots. "
-            "Give one for each slot, or list the numbers of the hidden slots."
-        )
-    return [slot for slot, flag in enumerate(flags) if flag]
+    cards: NotRequired[list[PlacementJson]]
+    card_width: NotRequired[float]
+    card_height: NotRequired[float]
 
 
 @dataclass(frozen=True, kw_only=True)
 class Layout:
-    """Columns and rows, or for each slot those that cover it. Slots count from 0, in the order of dealing, so in
-    columns they go row by row. Without a `stock`, all the cards that are left go to it."""
+    """Columns and rows, or for each slot those that cover it, or cards at coordinates, from which that is worked out.
+
+    Slots count from 0, in the order of dealing, so in columns they go row by row. Without a `stock`, all the cards that
+    are left go to it. `face_down` may be given as "covered", for every slot that starts so.
+    """
 
     columns: int = 0
     rows: int = 0
@@ -86,18 +60,29 @@ class Layout:
     decks: int = 1
     jokers: int = 0
     stock: int | None = None
+    name: str = ""
+    cards: tuple[Placement, ...] = ()
+    card_width: float = 0
+    card_height: float = 0
 
     def __post_init__(self) -> None:
+        if (self.cards, self.card_width, self.card_height) != ((), 0, 0):
+            self._set(**self._checked_cards())
         in_columns = (self.columns, self.rows) != (0, 0)
         if in_columns == (self.covered_by != ()) or (in_columns and 0 in (self.columns, self.rows)):
-            raise invalid_layout("Give either columns and rows, each from 1, or covered_by.")
+            raise invalid_layout("Give either columns and rows, each from 1, or covered_by, or cards.")
         self._set(**(self._checked_columns() if in_columns else self._checked_slots()))
-        face_down = _slots("face_down", _unmasked(self.face_down, self.slots), self.slots)
+        given: object = self.face_down
+        hidden = range(self.slots) if isinstance(given, str) and given.strip().lower() == "covered" else given
+        if isinstance(hidden, str):
+            raise invalid_layout(f'face_down must be a list of slots or "covered", not {quote(hidden)}.')
+        face_down = read_slots("face_down", unmasked(hidden, self.slots), self.slots)
         self._set(
+            name=read_name(self.name),
             face_down=tuple(slot for slot in face_down if self.above[slot]),
-            decks=_number("decks", self.decks, 1, MOST_DECKS),
-            jokers=_number("jokers", self.jokers, 0, MOST_JOKERS),
-            stock=None if self.stock is None else _number("stock", self.stock, 0, MOST_STOCK),
+            decks=read_number("decks", self.decks, 1, MOST_DECKS),
+            jokers=read_number("jokers", self.jokers, 0, MOST_JOKERS),
+            stock=None if self.stock is None else read_number("stock", self.stock, 0, MOST_STOCK),
         )
         self.stock_size(turned=False, at_most=True)
 
@@ -106,7 +91,10 @@ class Layout:
             object.__setattr__(self, name, value)
 
     def _checked_columns(self) -> dict[str, Any]:
-        columns, rows = _number("columns", self.columns, 1, MOST_SLOTS), _number("rows", self.rows, 1, MOST_SLOTS)
+        columns, rows = (
+            read_number("columns", self.columns, 1, MOST_SLOTS),
+            read_number("rows", self.rows, 1, MOST_SLOTS),
+        )
         if columns * rows > MOST_SLOTS:
             raise invalid_layout(f"The table has {columns * rows} cards, and can have {MOST_SLOTS}.")
         return {"columns": columns, "rows": rows}
@@ -115,7 +103,7 @@ class Layout:
         given = self.covered_by
         if not isinstance(given, list | tuple) or not 1 <= len(given) <= MOST_SLOTS:
             raise invalid_layout(f"covered_by must be a list with a list for each of 1 to {MOST_SLOTS} slots.")
-        covered_by = tuple(_slots(f"covered_by[{slot}]", each, len(given)) for slot, each in enumerate(given))
+        covered_by = tuple(read_slots(f"covered_by[{slot}]", each, len(given)) for slot, each in enumerate(given))
         try:
             TopologicalSorter(dict(enumerate(covered_by))).prepare()
         except CycleError as error:
@@ -123,12 +111,29 @@ class Layout:
             raise invalid_layout(f"It has a cycle: slot {error.args[1][0]} covers {cycle}.") from None
         return {"covered_by": covered_by}
 
+    def _checked_cards(self) -> dict[str, Any]:
+        if self.cards == () or (self.columns, self.rows) != (0, 0):
+            raise invalid_layout("cards, card_width and card_height go together, and with no columns or rows.")
+        cards = read_placements(self.cards)
+        size = {name: read_measure(name, getattr(self, name)) for name in ("card_width", "card_height")}
+        if min(size.values()) <= 0:
+            raise invalid_layout("With cards, give card_width and card_height, above 0 and in the units of x and y.")
+        covered_by = covers_of(cards, *size.values())
+        if self.covered_by != () and self._checked_slots()["covered_by"] != covered_by:
+            raise invalid_layout("covered_by is not what the cards' overlaps come to. Give only the one that is meant.")
+        return {"cards": cards, "covered_by": covered_by, **size}
+
     def __hash__(self) -> int:
         return self._hash
 
     @cached_property
     def _hash(self) -> int:
         return hash((self.above, self.face_down, self.decks, self.jokers, self.stock))
+
+    @cached_property
+    def plain(self) -> "Layout":
+        """Without its name and coordinates, which change no deal, code or answer."""
+        return replace(self, name="", cards=(), card_width=0, card_height=0) if self.name or self.cards else self
 
     @cached_property
     def above(self) -> tuple[tuple[int, ...], ...]:
@@ -183,15 +188,15 @@ class Layout:
             layout["covered_by"] = list(map(list, self.covered_by))
         if self.face_down:
             layout["face_down"] = list(self.face_down)
+        if self.cards:
+            layout["cards"] = [card.to_json() for card in self.cards]
         return cast(LayoutJson, layout)
 
 
 GOLF = Layout(columns=7, rows=5)
 
 
-def layout_from_json(value: Mapping[str, Any]) -> Layout:
-    names = [field.name for field in fields(Layout)]
-    for key in value:
-        if key not in names and not _REMARK.fullmatch(str(key)):
-            raise invalid_layout(f"{quote(key)} is not one of its fields: {', '.join(names)}.")
-    return Layout(**{name: member for name, member in value.items() if name in names and member is not None})
+def layout_from_json(value: Mapping[str, Any], otherwise: Layout) -> Layout:
+    """Fields with no shape are changes to the layout that is played `otherwise`."""
+    given = known_fields(value, [field.name for field in fields(Layout)])
+    return replace(otherwise, **given) if given and given.keys().isdisjoint(_SHAPE_FIELDS) else Layout(**given)

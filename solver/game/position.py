@@ -107,6 +107,7 @@ class Position:
             raise wrong_type("columns", self.columns, "a tuple of columns")
         if not isinstance(self.layout, Layout):
             raise wrong_type("layout", self.layout, "a Layout")
+        object.__setattr__(self, "layout", self.layout.plain)
         columns = tuple([_pile("A column", column, _TABLE_CARDS) for column in self.columns])
         object.__setattr__(self, "waste", _pile("The waste", self.waste))
         object.__setattr__(self, "stock", _pile("The stock", self.stock, _CARDS_OR_UNSEEN))

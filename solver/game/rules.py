@@ -10,7 +10,8 @@ from typing import Annotated, NotRequired, TypedDict
 from ..errors import InputError, quote, wrong_type
 from .cards import ACE, JOKER, KING
 from .catalogue import DRAW_RULES, OPEN_GAMES, OPENINGS, RULE_NAMES, RULE_SETS, RuleSet
-from .layouts import Layout, LayoutJson, invalid_layout, layout_from_json
+from .layout_fields import invalid_layout
+from .layouts import Layout, LayoutJson, layout_from_json
 
 RULE_FIELDS = ("rules", "draw_rule", "opening", "layout")
 LAYOUT_SIZE = re.compile(r"(\d{1,3}) ?(?:[x\xd7]|by) ?(\d{1,3})", re.IGNORECASE)
@@ -42,7 +43,7 @@ class _Usual(str):
     """Tells a default from the same word given on purpose."""
 
 
-def as_layout(value: object) -> Layout:
+def as_layout(value: object, otherwise: Layout) -> Layout:
     """From a Layout, its JSON or that as text, or a size such as "6x5"."""
     if isinstance(value, str):
         value = _STRING_OR_COMMENT.sub(r"\1", value)
@@ -55,15 +56,15 @@ def as_layout(value: object) -> Layout:
             raise invalid_layout(f"Its JSON cannot be read: {error}.") from None
     if not isinstance(value, Layout | Mapping):
         raise invalid_layout(f'{quote(value)} is not a layout. Write "6x5", or {{"columns": 6, "rows": 5}}.')
-    return value if isinstance(value, Layout) else layout_from_json(value)
+    return value if isinstance(value, Layout) else layout_from_json(value, otherwise)
 
 
 def _plainest(layout: Layout, own: Layout, *, turned: bool) -> Layout:
     """One spelling for layouts that deal alike, so that they are one game with the same codes."""
     stock = layout.stock_size(turned=turned)
-    if layout == own or (layout.stock is not None and stock != layout.pack_size - layout.slots - turned):
+    if layout.plain == own or (layout.stock is not None and stock != layout.pack_size - layout.slots - turned):
         return layout
-    return own if replace(layout, stock=stock) == own else replace(layout, stock=None)
+    return replace(layout, stock=stock if replace(layout.plain, stock=stock) == own else None)
 
 
 def _check_opening(game: RuleSet, opening: str) -> None:
@@ -76,7 +77,8 @@ def _check_opening(game: RuleSet, opening: str) -> None:
 @dataclass(frozen=True, slots=True)
 class Rules:
     """Which game is played. An alias such as "relaxed" becomes its rule set's name. The opening and the layout are
-    that rule set's own, unless others are given; `layout` stays None for its own."""
+    that rule set's own, unless others are given; `layout` stays None for its own, unless that is given a
+    name or coordinates."""
 
     name: str = "golf-b"
     draw_rule: str = "any-time"
@@ -86,8 +88,8 @@ class Rules:
     def __post_init__(self) -> None:
         game = RULE_SETS[RULE_NAMES[choose("rules", self.name, RULE_SETS, RULE_NAMES)]]
         opening = game.opening if isinstance(self.opening, _Usual) else choose("opening", self.opening, OPENINGS)
-        layout = game.layout if self.layout is None else as_layout(self.layout)
-        if layout == game.layout:
+        layout = game.layout if self.layout is None else as_layout(self.layout, game.layout)
+        if layout.plain == game.layout:
             _check_opening(game, opening)
         layout = _plainest(layout, game.layout, turned=opening == "turned")
         object.__setattr__(self, "name", game.name)
@@ -97,8 +99,13 @@ class Rules:
 
     @property
     def table(self) -> Layout:
-        """The layout in use."""
-        return self.layout or RULE_SETS[self.name].layout
+        """The layout in use, without its name and coordinates."""
+        return self.layout.plain if self.layout else RULE_SETS[self.name].layout
+
+    @property
+    def is_custom(self) -> bool:
+        """Whether the table differs from the rule set's own."""
+        return self.layout is not None and self.layout.plain != RULE_SETS[self.name].layout
 
     @property
     def stock_size(self) -> int:
@@ -151,16 +158,17 @@ def override_rules(
         base, rules = rules, None
     if rules is None and draw_rule is None and opening is None and layout is None:
         return base
+    inherited_layout = base.layout
     if isinstance(rules, str) and as_choice(rules) in OPEN_GAMES:
         rules = OPEN_GAMES[as_choice(rules)]
-        layout = layout or replace(RULE_SETS[rules].layout, face_down=())
+        inherited_layout = replace(RULE_SETS[rules].layout, face_down=())
     game = RULE_SETS[base.name if rules is None else RULE_NAMES[choose("rules", rules, RULE_SETS, RULE_NAMES)]]
     inherited = game.opening if base.opening == RULE_SETS[base.name].opening else base.opening
     return _shared_rules(
         game.name,
         base.draw_rule if draw_rule is None else choose("draw_rule", draw_rule, DRAW_RULES),
         inherited if opening is None else choose("opening", opening, OPENINGS),
-        base.layout if layout is None else as_layout(layout),
+        inherited_layout if layout is None else as_layout(layout, inherited_layout or game.layout),
     )
 
 

@@ -30,7 +30,7 @@ class Grade(NamedTuple):
 
 def grade_by_wins(record: bytes, rules: Rules, allowance: Allowance, wanted: Collection[str] = BANDS) -> Grade:
     """Version 1. The win rate is whole if its band is `wanted`. Otherwise the games may stop early."""
-    fitted = None if rules.layout else RULE_SETS[rules.name].bands.get(rules.draw_rule)
+    fitted = None if rules.is_custom else RULE_SETS[rules.name].bands.get(rules.draw_rule)
     thresholds = fitted or _UNFITTED_BANDS
     edges = (GAMES + 1, *reversed(thresholds), 0)
     places = [BANDS.index(name) for name in wanted]

@@ -87,7 +87,7 @@ class MostPoints(Goal):
         return _BOUNDED_COST if self.scoring.step > 0 else _UNBOUNDED_COST
 
     def always_finishes(self, rules: Rules) -> bool:
-        return not rules.layout and bool(chains_of(rules.table))
+        return not rules.is_custom and bool(chains_of(rules.table))
 
     def is_always_quick(self, engine: Engine) -> bool:
         return False

@@ -1,0 +1,53 @@
+"""Cards at coordinates, as level editors save them, and which of them overlap."""
+
+from collections.abc import Sequence
+from math import cos, radians, sin
+from typing import NamedTuple, NotRequired, TypedDict, cast
+
+# Edges that overlap by less than this share of a card only touch. Floats such as 0.1 + 0.2 are never exact.
+_TOUCHING = 1e-6
+
+
+class PlacementJson(TypedDict):
+    x: float
+    y: float
+    layer: float
+    angle: NotRequired[float]
+
+
+class Placement(NamedTuple):
+    """A card's centre. Its angle is in degrees from the x axis towards the y axis, so clockwise where y grows down."""
+
+    x: float
+    y: float
+    layer: float
+    angle: float = 0
+
+    def to_json(self) -> PlacementJson:
+        return cast(PlacementJson, {name: value for name, value in self._asdict().items() if value or name != "angle"})
+
+
+def _overlap(one: Placement, other: Placement, width: float, height: float) -> bool:
+    """Two rectangles overlap unless they lie apart along one of their own axes."""
+    between = radians(one.angle - other.angle)
+    along, across = abs(cos(between)), abs(sin(between))
+    least = _TOUCHING * min(width, height)
+    reach_x = (width + width * along + height * across) / 2 - least
+    reach_y = (height + height * along + width * across) / 2 - least
+    x, y = other.x - one.x, other.y - one.y
+    return all(
+        abs(x * cos(angle) + y * sin(angle)) < reach_x and abs(y * cos(angle) - x * sin(angle)) < reach_y
+        for angle in (radians(one.angle), radians(other.angle))
+    )
+
+
+def covers_of(cards: Sequence[Placement], width: float, height: float) -> tuple[tuple[int, ...], ...]:
+    """For each card, those of higher layers that overlap it."""
+    return tuple(
+        tuple(
+            slot
+            for slot, other in enumerate(cards)
+            if other.layer > card.layer and _overlap(card, other, width, height)
+        )
+        for card in cards
+    )
