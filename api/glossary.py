@@ -11,7 +11,15 @@ FIELDS = {
     "rules": "The game, and what goes on a king or an ace.",
     "draw_rule": "Whether one may draw while a card could be played.",
     "opening": "How the waste starts.",
-    "layout": "Present only if it is not the game's own.",
+    "layout": "Present only if it is not the game's own, or has a name or coordinates.",
+    "Layout.name": "As it was given. It changes no deal or code.",
+    "cards": "Each slot's centre, if the layout was given so.",
+    "card_width": "In the units of `x` and `y`.",
+    "card_height": "In the units of `x` and `y`.",
+    "x": "Of the card's centre.",
+    "y": "Of the card's centre. Pages draw a greater one lower down.",
+    "layer": "A card covers those of lower layers that it overlaps.",
+    "angle": "In degrees from the x axis towards the y axis, which is clockwise on the pages.",
     "columns": "Each with its exposed card last.",
     "rows": "The cards in each column.",
     "covered_by": "For each slot, from 0, the slots that must be gone before it can be played.",
@@ -87,7 +95,28 @@ FIELDS = {
     "and none turns up another card.",
     "Exploration.undo": "How many of `moves` to take back first.",
     "Exploration.solution": "The moves to make then. A draw of an unknown card names none.",
-    "difficulty": "The band of `player_win_rate`, or null if the deal cannot be won.",
+    "difficulty": "The band of `difficulty_score`, or in version 1 of `player_win_rate`. It is null if the deal "
+    "cannot be won.",
+    "difficulty_score": "In version 2: from 0, if the player always wins, to 100. It grows with the player's losses, and "
+    "with the cards that those leave. A deal that cannot be won has 100.",
+    "Rating.player": "In version 2: the simulated player who judged it.",
+    **{
+        f"{schema}.{name}": text
+        for schema in ("Simulation", "SimulationSummary")
+        for name, text in {
+            "player": "Who played. It is a model, and was not measured on people.",
+            "games": "How many games were played in all.",
+            "win_rate": "The share of them that were won.",
+            "mean_cards_left": "On the table, at the end of a game.",
+            "cards_left_histogram": "Games, by the cards that they left on the table.",
+            "stock_left_histogram": "Won games, by the stock cards that they spared.",
+            "points": "With `scoring`: the spread of the games' points, counted from the start.",
+        }.items()
+    },
+    "win_rate_by_stock": "For each smaller number of cards in the stock, the win rate had it been cut there.",
+    "simulation": "With `include: simulation`, but not in a find job.",
+    "SimulationSummary.deals": "Those that were simulated. Rows that are invalid or too hard are not.",
+    "Summary.stock": "The cards that are dealt to the stock.",
     "rating_version": "A deal's rating never changes within a version.",
     "player_win_rate": "The share of 1,000 games that a model player wins.",
     "critical_moves": "The moves of the best line at which some other move loses.",

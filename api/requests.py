@@ -68,7 +68,7 @@ class GivenPlacement(TypedDict):
 
 @with_config(_CLOSED)
 class GivenLayout(TypedDict, total=False):
-    """Columns and rows, or covered_by, or cards. With none of them, it is the game's own with the other fields changed."""
+    """Columns and rows, or covered_by, or cards. With none, the other fields change the game's own layout."""
 
     name: Annotated[str, Field(max_length=LONGEST_NAME)]
     """Any text. It changes no deal or code."""
@@ -77,11 +77,11 @@ class GivenLayout(TypedDict, total=False):
     covered_by: Annotated[list[list[Slot]], Field(min_length=1, max_length=MOST_SLOTS)]
     """For each slot, from 0, the slots that must be gone before it can be played."""
     cards: Annotated[list[GivenPlacement], Field(min_length=1, max_length=MOST_SLOTS)]
-    """The slots by their centres. A card covers those of lower layers that it overlaps, but not those it only touches."""
+    """The slots by their centres. A card covers those of lower layers that it overlaps. Touching is not enough."""
     card_width: Annotated[float, Field(gt=0)]
     card_height: Annotated[float, Field(gt=0)]
     face_down: list[Slot] | Literal["covered"]
-    """Slots that are hidden until nothing covers them, or all that start covered. In columns, slots count row by row."""
+    """Slots that are hidden until nothing covers them, or all that start covered. Columns count row by row."""
     decks: Annotated[int, Field(ge=1, le=MOST_DECKS)]
     jokers: Annotated[int, Field(ge=0, le=MOST_JOKERS)]
     stock: StockSize

@@ -18,6 +18,7 @@ from caddie.solver import (
     Replay,
     Result,
     Review,
+    Rules,
     Simulation,
     Solution,
 )

@@ -158,17 +158,18 @@ def override_rules(
         base, rules = rules, None
     if rules is None and draw_rule is None and opening is None and layout is None:
         return base
-    inherited_layout = base.layout
+    open_layout = None
     if isinstance(rules, str) and as_choice(rules) in OPEN_GAMES:
         rules = OPEN_GAMES[as_choice(rules)]
-        inherited_layout = replace(RULE_SETS[rules].layout, face_down=())
+        open_layout = replace(RULE_SETS[rules].layout, face_down=())
     game = RULE_SETS[base.name if rules is None else RULE_NAMES[choose("rules", rules, RULE_SETS, RULE_NAMES)]]
     inherited = game.opening if base.opening == RULE_SETS[base.name].opening else base.opening
+    own_layout = base.table if rules is None else open_layout or game.layout
     return _shared_rules(
         game.name,
         base.draw_rule if draw_rule is None else choose("draw_rule", draw_rule, DRAW_RULES),
         inherited if opening is None else choose("opening", opening, OPENINGS),
-        inherited_layout if layout is None else as_layout(layout, inherited_layout or game.layout),
+        (open_layout or base.layout) if layout is None else as_layout(layout, own_layout),
     )
 
 

@@ -34,7 +34,8 @@ def check(game, known, lines, reaching, **aim):
     kept = game.moves[: len(standing) - found.undo]
     Game(game.start, game.rules, kept + found.solution)  # The real cards allow it.
     line = places(kept + found.solution)
-    fewest_undos = min((len(standing) - len(commonprefix([each, standing])) for each in reaching), default=None)
+    kept_moves = [len(commonprefix([each, standing])) for each in reaching]  # noqa: RUF071
+    fewest_undos = len(standing) - max(kept_moves) if reaching else None
     if found.status == "solved":
         assert (line in reaching, found.undo) == (True, fewest_undos)
     elif found.status == "look":
