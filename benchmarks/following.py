@@ -15,7 +15,7 @@ from caddie.solver import Game, Rules, hint, read_game
 from caddie.solver.engines.allowance import Allowance
 from caddie.solver.engines.engine import engine_for
 from caddie.solver.engines.records import to_record
-from caddie.solver.questions.rating import BANDS, GAMES, band, model_wins
+from caddie.solver.questions.grading import BANDS, grade
 
 from .common import rate_with_interval, report
 
@@ -31,7 +31,7 @@ class Played(NamedTuple):
 def play(rules: Rules, number: int) -> Played:
     game = read_game(number, rules=rules)
     record = to_record(game.position, rules)
-    wins, is_lost = model_wins(record, rules, Allowance()), engine_for(rules).verdicts(record, Allowance())[0]
+    graded, is_lost = grade(record, rules, "skilled", Allowance()), engine_for(rules).verdicts(record, Allowance())[0]
     chances: list[tuple[int, float]] = []
     started = time.process_time()
     while moves := game.legal_moves():
@@ -41,7 +41,8 @@ def play(rules: Rules, number: int) -> Played:
             chances.append((game.position.cards_left, best.win_chance))
         game = Game(game.after(moves[0]).position, rules)
     seconds = time.process_time() - started
-    return Played(not game.position.cards_left, wins / GAMES, None if is_lost else band(wins, rules), chances, seconds)
+    band = None if is_lost else graded.difficulty
+    return Played(not game.position.cards_left, graded.player_win_rate, band, chances, seconds)
 
 
 def report_chances(groups: dict[str, list[tuple[float, bool]]]) -> None:
@@ -62,7 +63,7 @@ def main() -> None:
     with ProcessPoolExecutor() as pool:
         games = list(pool.map(partial(play, rules), range(asked.first, asked.first + asked.deals), chunksize=10))
     report("Following normal hints", rate_with_interval(sum(game.won for game in games), len(games)))
-    report("The rating's model player", f"{fmean(game.model_rate for game in games):.1%}")
+    report("The skilled player", f"{fmean(game.model_rate for game in games):.1%}")
     hints = [(cards, chance, game.won) for game in games for cards, chance in game.chances]
     report("A hint", f"{1000 * sum(game.seconds for game in games) / len(hints):.1f} ms")
     groups: dict[str, list[tuple[float, bool]]] = defaultdict(list)

@@ -24,7 +24,6 @@ from caddie.solver import (
 )
 from caddie.solver.errors import printable
 from caddie.solver.formats.moves import write_moves
-from caddie.solver.game.rules import RULE_FIELDS
 
 
 def table(rows: Iterable[Sequence[object]]) -> str:
@@ -220,7 +219,7 @@ def summary_text(summary: Mapping[str, Any]) -> str:
     replays = [f"{games} {end.replace('_', ' ')}" for end, games in summary.get("replays", {}).items()]
     clauses = [", ".join(parts), *([f"the players' own solutions: {', '.join(replays)}"] if replays else [])]
     if "stock" in summary:
-        rules = Rules(*(summary.get(name) for name in RULE_FIELDS))
+        rules = Rules(summary["rules"], summary["draw_rule"], summary["opening"], summary.get("layout"))
         clauses.append(
             f"{_game(rules)}, with {rules.table.slots} cards on the table and {summary['stock']} in the stock"
         )

@@ -38,7 +38,7 @@ class Sample:
 
     def play_up_to(self, games: int, allowance: Allowance) -> "Sample":
         table, style = self.rules.table, STYLES[self.player]
-        rewards = self.scoring and rewards_of(self.scoring, table)
+        rewards = rewards_of(self.scoring, table) if self.scoring else None
         while count := min(games - self.games, _GAMES_AT_ONCE):
             spent = allowance.spent
             scores, points = simulator.play(
