@@ -115,7 +115,7 @@ FIELDS = {
     },
     "win_rate_by_stock": "For each smaller number of cards in the stock, the win rate had it been cut there.",
     "simulation": "With `include: simulation`, but not in a find job.",
-    "SimulationSummary.deals": "Those that were simulated. Rows that are invalid or too hard are not.",
+    "SimulationSummary.deals": "Those that were simulated, which are the valid rows whose cards are all known.",
     "Summary.stock": "The cards that are dealt to the stock.",
     "rating_version": "A deal's rating never changes within a version.",
     "player_win_rate": "The share of 1,000 games that a model player wins.",

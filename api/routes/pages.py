@@ -7,10 +7,12 @@ import flask_swagger_ui  # type: ignore[import-untyped]
 from flask import Blueprint, Response, current_app, render_template
 
 from caddie.solver.batch.options import EXTRAS, KEEP, PLAN_OPTIONS, Count, Fraction, OneOf, Option, SomeOf
+from caddie.solver.engines.simulator.styles import PLAYERS
 from caddie.solver.game.catalogue import DRAW_RULES, OPENINGS, RULE_SETS
-from caddie.solver.game.layouts import GOLF
+from caddie.solver.game.layouts import GOLF, MOST_STOCK
 from caddie.solver.game.scoring import MOST_POINTS, NAMED_SCORINGS, ScoringJson
-from caddie.solver.questions.grading import BANDS
+from caddie.solver.questions.grading import BANDS, GRADER
+from caddie.solver.questions.simulating import DEFAULT_PLAYER
 
 from .. import openapi
 from ..context import context
@@ -32,7 +34,7 @@ _GAMES = {
             "opening": game.opening,
             "opensOnAceOfSpades": game.opens_on_ace_of_spades,
             "codePrefix": game.code_prefix,
-            "isGraded": bool(game.bands),
+            "isGraded": bool(game.score_bands),
             "isGolf": game.layout == GOLF,
             "isDefault": game.default,
         }
@@ -40,6 +42,9 @@ _GAMES = {
     },
     "draw_rule": {name: rule.title for name, rule in DRAW_RULES.items()},
     "opening": {name: opening.title for name, opening in OPENINGS.items()},
+    "players": PLAYERS,
+    "grader": GRADER,
+    "mostStock": MOST_STOCK,
 }
 
 _FIELD_KINDS = {OneOf: "menu", SomeOf: "choices", Count: "count", Fraction: "percent"}
@@ -68,6 +73,11 @@ def offline_worker() -> Response:
     paths = [file.relative_to(static) for file in (*static.glob("*.*"), *static.glob("play/*"))]
     script = render_template("offline.js", paths=["./", *sorted(f"static/{path}" for path in paths)])
     return Response(script, mimetype="text/javascript")
+
+
+@blueprint.get("/levels")
+def levels() -> str:
+    return render_template("levels.html", games=_GAMES, default_player=DEFAULT_PLAYER)
 
 
 @blueprint.get("/jobs")

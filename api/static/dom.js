@@ -16,6 +16,12 @@ export const element = (tag, attributes = {}, ...children) => fill(document.crea
 export const svg = (tag, attributes = {}, ...children) =>
   fill(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
 
+/** Sets CSS variables. */
+export function sized(target, lengths) {
+  for (const [name, value] of Object.entries(lengths)) target.style.setProperty(`--${name}`, value);
+  return target;
+}
+
 export const note = (text) => element("p", { class: "note" }, text);
 
 export function table(headings, rows) {

@@ -8,6 +8,14 @@ export const DEFAULT_GAME = Object.keys(GAMES.rules).find((name) => GAMES.rules[
 /** `rules` are the rule fields of a reply. */
 export const layoutOf = (rules) => rules.layout ?? GAMES.rules[rules.rules].layout;
 
+const PLAYED_FIELDS = ["columns", "rows", "covered_by", "face_down", "decks", "jokers", "stock"];
+
+/** Whether the table differs from the game's own by more than a name and coordinates. */
+export function isCustom(rules) {
+  const [given, own] = [layoutOf(rules), GAMES.rules[rules.rules].layout];
+  return JSON.stringify(given, PLAYED_FIELDS) !== JSON.stringify(own, PLAYED_FIELDS);
+}
+
 export const pickRules = ({ rules, draw_rule, opening, layout }) => ({
   rules,
   draw_rule,
@@ -20,7 +28,7 @@ export function layoutText(layout) {
   return Object.keys(rest).length ? JSON.stringify(layout) : `${columns}x${rows}`;
 }
 
-function layoutName({ columns, rows, covered_by: slots, face_down: faceDown, decks, jokers, stock }) {
+export function layoutName({ columns, rows, covered_by: slots, face_down: faceDown, decks, jokers, stock }) {
   return [
     slots ? plural(slots.length, "slot") : `${plural(Number(columns), "column")} of ${rows}`,
     faceDown && `${faceDown.length} face down`,
@@ -36,7 +44,8 @@ export function rulesName({ rules, draw_rule: drawRule, opening, layout }) {
   const game = GAMES.rules[rules];
   return [
     game.title,
-    layout && layoutName(layout),
+    layout?.name,
+    isCustom({ rules, layout }) && layoutName(layout),
     drawRule === "when-stuck" && GAMES.draw_rule[drawRule],
     opening !== game.opening && GAMES.opening[opening],
   ]

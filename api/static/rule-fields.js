@@ -4,6 +4,7 @@ import { byId, element, redraw } from "./dom.js";
 import { GAMES } from "./games.js";
 
 const LONGEST_LAYOUT = 24;
+const HAS_SHAPE = /^\s*\d|"(columns|covered_by|cards)"/;
 
 const shortened = (text) => (text.length > LONGEST_LAYOUT ? `${text.slice(0, LONGEST_LAYOUT)}…` : text);
 
@@ -22,7 +23,8 @@ export function connectRuleFields(form) {
 
   function remark() {
     if (!setAside.size) {
-      return layout.value && !game().isGolf ? [`This is not ${game().title}: the layout below replaces its own.`] : [];
+      const verb = HAS_SHAPE.test(layout.value) ? "replaces" : "changes";
+      return layout.value && !game().isGolf ? [`This is not ${game().title}: the layout below ${verb} its own.`] : [];
     }
     const names = [...setAside.keys()].map(({ name }) => name).join(" and ");
     const button = element("button", { type: "button", onclick: putBack }, `Put the ${names} back`);

@@ -13,6 +13,7 @@ from ..formats.scorings import as_scoring
 from ..game.rules import choose
 from ..game.scoring import Scoring, ScoringJson
 from ..questions.goals import GOAL_TITLES
+from ..questions.grading import GRADER
 from ..questions.simulating import DEFAULT_GAMES, DEFAULT_PLAYER, MAX_GAMES
 from . import simulations
 
@@ -99,6 +100,7 @@ class Option:
     values: OneOf | SomeOf | Count | Fraction | Structured
     default: object = None
     needs: tuple[str, ...] = field(default=(), kw_only=True)  # It means nothing without one of these extras.
+    advised: str | None = field(default=None, kw_only=True)  # what a form offers, if the default is only kept as it was
     applies_to_find: bool = field(default=True, kw_only=True)
     stored_format: int = field(default=1, kw_only=True)  # the first format of jobs that has it
 
@@ -155,6 +157,7 @@ PLAN_OPTIONS = (
         f"A simulation's default is {DEFAULT_PLAYER}.",
         OneOf({player: player for player in PLAYERS}),
         needs=("rating", "simulation"),
+        advised=GRADER,
         stored_format=3,
     ),
     Option(

@@ -145,13 +145,15 @@ class _Work:
         extras = {} if row.error else plain_extras(self._plan, row)
         if outcomes.scores[index] not in (INVALID, TOO_HARD):
             with outcomes.working_on(index, row.rules) as allowance:
-                searched = searched_extras(self._plan, row, outcomes.goal_of(index), outcomes[index], allowance)
-                extras |= searched | self._simulate(row, allowance)
+                extras |= searched_extras(self._plan, row, outcomes.goal_of(index), outcomes[index], allowance)
+        if row.record and "simulation" in self._plan.include:
+            with outcomes.working_on(index, row.rules):
+                extras |= self._simulate(row)
         self._append(extras)
 
-    def _simulate(self, row: ParsedRow, allowance: Allowance) -> Columns:
-        if "simulation" not in self._plan.include or not row.record:
-            return {}
+    def _simulate(self, row: ParsedRow) -> Columns:
+        """It has an allowance of its own. Deals that the solver finds too hard are no fair sample to leave out."""
+        allowance = self._plan.allowance_for(row.rules, self._memory, self._checkpoint)
         sample, stock = simulated(self._plan, row, allowance), len(row.position().stock)
         self.shard.tally.update(simulation_tally(sample, stock))
         return simulation_columns(sample, stock)
@@ -163,8 +165,8 @@ class _Work:
                 goal, outcome = plan.objective, outcomes[index]
                 if goal != outcomes.goal or outcome is None:
                     outcome = goal.outcome(engine_for(row.rules), row.record, allowance)
-                searched = searched_extras(plan, row, goal, outcome, allowance, found)
-                self._append(searched | self._simulate(row, allowance) | plain_extras(plan, row))
+                extras = searched_extras(plan, row, goal, outcome, allowance, found) | plain_extras(plan, row)
+                self._append(extras | (self._simulate(row) if "simulation" in plan.include else {}))
                 shard.columns["deal"].append(plan.name_of(start + index))
                 shard.outcomes += goal.packing.pack(*outcome)
                 shard.rows += 1

@@ -15,6 +15,7 @@ from ..game.rules import Rules
 
 GAMES = 1000
 BANDS = ("easy", "medium", "hard", "expert")
+GRADER = "skilled"  # the player whom the bands of version 2 were fitted to
 HIGHEST_SCORE = 100.0
 
 _MOVE_WORK = 20  # for each card of each game of version 1

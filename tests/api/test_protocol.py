@@ -74,7 +74,7 @@ def test_only_hints_may_be_kept_by_a_cache(server):
     job = server.run(**deals(3))
     routes = [path for path, methods in server.http.get("/openapi.json").json()["paths"].items() if "get" in methods]
     paths = [route.format(deal=2, job_id=job["id"]) for route in routes if route != "/v1/hint"]
-    for path in *paths, "/v1/solve?deal=2", "/", "/jobs", "/offline.js", "/nothing":
+    for path in *paths, "/v1/solve?deal=2", "/", "/levels", "/jobs", "/offline.js", "/nothing":
         assert server.http.get(path).headers.get_list("Cache-Control") == ["no-store"], path
     assert server.http.get("/static/base.css").headers["Cache-Control"] == "no-cache"
 

@@ -118,7 +118,7 @@ def _shape(schema, path, document, *, is_reply):
 
 
 def routes(server):
-    yield from (f"{page} is a page" for page in ("/", "/jobs", "/docs") if server.http.get(page).is_success)
+    yield from (f"{page} is a page" for page in ("/", "/levels", "/jobs", "/docs") if server.http.get(page).is_success)
     document = server.http.get("/openapi.json").json()
     for path, methods in document["paths"].items():
         for method, operation in methods.items():

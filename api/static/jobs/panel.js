@@ -3,9 +3,9 @@
 import { post, send } from "../api.js";
 import { byId, element, moment, note, number, percent, plural, redraw, table } from "../dom.js";
 import { layoutText, pickRules, rulesName } from "../games.js";
-import { hasKey } from "../key.js";
-import { siteUrl } from "../site.js";
+import { addressOfDeal } from "../play/links.js";
 import { scoreHistogram, throughputChart } from "./charts.js";
+import { download } from "./downloads.js";
 import { drawFigures } from "./figures.js";
 import { optionPhrases } from "./options.js";
 import { duration, isActive, jobName, stateText, tooHardText, winRate } from "./words.js";
@@ -45,6 +45,7 @@ function figures({ find, state, progress, summary }) {
     "95% interval": isRated ? summary.win_rate_ci95.map((end) => percent(end, 2)).join("–") : null,
     "Best points, median": summary.points ? number(summary.points.p50) : null,
     "Best points, range": summary.points ? `${number(summary.points.min)}–${number(summary.points.max)}` : null,
+    "Simulated wins": summary.simulation ? percent(summary.simulation.win_rate, 2) : null,
     "Checked twice": ifAny(summary.verified),
     "Solutions that win": summary.replays ? number(summary.replays.won) : null,
     "Legal, with no win": ifAny(summary.replays?.not_won),
@@ -75,8 +76,7 @@ function notices({ notices: texts }) {
 /** A list's rows may have rules of their own, so only a range's deals can be opened by name. */
 function exampleLink(job, cards) {
   const deal = job.range && job.summary.examples?.[cards]?.[0];
-  const fields = { deal, ...pickRules(job), ...(job.layout && { layout: layoutText(job.layout) }) };
-  return deal ? element("a", { href: siteUrl(`/#${new URLSearchParams(fields)}`), title: deal }, "Play one") : null;
+  return deal ? element("a", { href: addressOfDeal(deal, pickRules(job)), title: deal }, "Play one") : null;
 }
 
 export function drawJob(job) {
@@ -110,15 +110,6 @@ export function drawJob(job) {
   redraw(byId("histogram"), counts ? scoreHistogram(counts, (cards) => exampleLink(job, cards)) : []);
 }
 
-async function download(format) {
-  const name = `caddie-${shown.id}.${format}`;
-  const path = `/v1/jobs/${shown.id}/results?format=${format}`;
-  // A link cannot carry a key, so with one the file passes through memory.
-  const href = hasKey() ? URL.createObjectURL(await send(path)) : siteUrl(path);
-  element("a", { href, download: name }).click();
-  if (hasKey()) setTimeout(URL.revokeObjectURL, 60_000, href);
-}
-
 async function remove() {
   const job = shown;
   if (!confirm(`Delete “${jobName(job)}” and its rows?`)) return;
@@ -130,8 +121,8 @@ async function remove() {
 
 /** By the id of its button. */
 export const jobActions = {
-  csv: () => download("csv"),
-  ndjson: () => download("ndjson"),
+  csv: () => download(shown, "csv"),
+  ndjson: () => download(shown, "ndjson"),
   cancel: () => post(`/v1/jobs/${shown.id}/cancel`),
   resume: () => post(`/v1/jobs/${shown.id}/resume`),
   delete: remove,

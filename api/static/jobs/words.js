@@ -10,7 +10,8 @@ export function jobName({ range, find, seeded, file_name: file, progress }) {
   const secret = seeded ? "secret " : "";
   if (range) return `${plural(range.count, `${secret}deal`)} from ${range.first}`;
   if (!find) return `${file ?? "A list"}, ${plural(progress.total, "row")}`;
-  return `Find ${plural(find.count, `${secret}${either.format([find.difficulty ?? "winnable"].flat())} deal`)}`;
+  const rates = find.win_rate ? `, won ${find.win_rate.map((end) => percent(end, 1)).join(" to ")} of the time` : "";
+  return `Find ${plural(find.count, `${secret}${either.format([find.difficulty ?? "winnable"].flat())} deal`)}${rates}`;
 }
 
 export function stateText(job) {

@@ -1,7 +1,7 @@
 // New rounds from the server.
 
 import { post } from "../api.js";
-import { DEFAULT_GAME, GAMES, pickRules } from "../games.js";
+import { DEFAULT_GAME, GAMES, isCustom, pickRules } from "../games.js";
 import { UNSEEN } from "./cards.js";
 import { Round } from "./round.js";
 import { dealHere } from "./shuffling.js";
@@ -42,7 +42,7 @@ export async function dealBlank(asked, along, signal) {
     if (!error.offline) throw error;
     return dealHere(asked);
   });
-  const given = game.opensOnAceOfSpades && !rules.layout ? "waste:0" : null;
+  const given = game.opensOnAceOfSpades && !isCustom(rules) ? "waste:0" : null;
   for (const spot of cardsOf(start).keys()) if (spot !== given) putCard(start, spot, UNSEEN);
   return new Round({ start, rules, along });
 }
@@ -52,7 +52,7 @@ export async function dealWinnable(difficulty, rules, signal) {
   const deadline = performance.now() + SEARCH_MS;
   while (performance.now() < deadline) {
     const request = { deal: String(1 + Math.floor(Math.random() * 1e9)), ...rules };
-    const rating = await post("/v1/rate", request, { signal }).catch((error) => {
+    const rating = await post("/v1/rate", { ...request, player: GAMES.grader }, { signal }).catch((error) => {
       if (error.code !== "too_hard") throw error;
     });
     if (rating?.solvable && rating.difficulty === (difficulty ?? rating.difficulty)) return dealAsked(request, signal);

@@ -34,9 +34,26 @@ function inSlots({ covered_by: coveredBy }) {
   return spots.map(({ x, y }) => [{ x, y: y - top }]);
 }
 
-/** `spots[place][height]` is a card's top left corner. */
+/** A designer's cards lie where they were put, and keep their shape. */
+function atCoordinates({ cards, card_width: width, card_height: height }) {
+  const tall = height / width;
+  const layers = [...new Set(cards.map(({ layer }) => layer))].sort((one, other) => one - other);
+  const placed = cards.map(({ x, y, layer, angle = 0 }) => {
+    const [cos, sin] = [Math.cos, Math.sin].map((ratio) => Math.abs(ratio((angle * Math.PI) / 180)));
+    const reach = { x: (cos + tall * sin) / 2, y: (sin + tall * cos) / 2 }; // from the centre, once it is turned
+    return { x: x / width, y: y / width, z: layers.indexOf(layer), angle, reach };
+  });
+  const edges = (axis, side) => placed.map((card) => card[axis] + side * card.reach[axis]);
+  const [left, top] = [Math.min(...edges("x", -1)), Math.min(...edges("y", -1))];
+  const spots = placed.map(({ x, y, z, angle }) => [{ x: x - left - 1 / 2, y: y - top - tall / 2, z, angle }]);
+  return { spots, across: Math.max(...edges("x", 1)) - left, down: Math.max(...edges("y", 1)) - top, tall };
+}
+
+/** `spots[place][height]` is a card's top left corner before any `angle` turns it, with its `z` in the heap. */
 export function geometry(layout) {
-  const spots = layout.columns ? inColumns(layout) : inSlots(layout);
+  if (layout.cards) return atCoordinates(layout);
+  const flat = layout.columns ? inColumns(layout) : inSlots(layout);
+  const spots = flat.map((pile) => pile.map((spot) => ({ ...spot, z: Math.round(10 * spot.y) })));
   const most = (axis) => Math.max(...spots.flat().map((spot) => spot[axis]));
-  return { spots, across: most("x") + 1, down: most("y") + CARD_HEIGHT };
+  return { spots, across: most("x") + 1, down: most("y") + CARD_HEIGHT, tall: CARD_HEIGHT };
 }

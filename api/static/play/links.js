@@ -14,6 +14,11 @@ export function linkTo(round, moves = round.moves) {
   return `#${new URLSearchParams(fields).toString().replace(/%(2C|3A|40)/g, decodeURIComponent)}`;
 }
 
+/** The address at which a deal or a code starts. `rules` are the rule fields of a reply. */
+export function addressOfDeal(deal, { layout, ...rules }) {
+  return siteUrl(`/#${new URLSearchParams({ deal, ...rules, ...(layout && { layout: layoutText(layout) }) })}`);
+}
+
 export const addressOf = (round) => siteUrl(`/${linkTo(round)}`);
 
 export function requestFromLink(link) {

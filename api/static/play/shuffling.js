@@ -1,6 +1,6 @@
 // Deals that are made in the browser, with no server.
 
-import { DEFAULT_GAME, GAMES, layoutOf, layoutText } from "../games.js";
+import { DEFAULT_GAME, GAMES, isCustom, layoutOf, layoutText } from "../games.js";
 import { JOKER, RANKS, SUITS } from "./cards.js";
 import { Round } from "./round.js";
 import { keptRounds } from "./store.js";
@@ -29,7 +29,7 @@ export function dealHere(asked, pick = (count) => Math.floor(Math.random() * cou
   const pack = [...Array(decks).fill(DECK).flat(), ...Array(jokers).fill(JOKER)];
   const isTurned = rules.opening === "turned";
   const ace =
-    isTurned && !rules.layout && GAMES.rules[rules.rules].opensOnAceOfSpades && pack.splice(pack.indexOf("AS"), 1);
+    isTurned && !isCustom(rules) && GAMES.rules[rules.rules].opensOnAceOfSpades && pack.splice(pack.indexOf("AS"), 1);
   const take = (count) => Array.from({ length: count }, () => pack.splice(pick(pack.length), 1)[0]);
   const cards = coveredBy
     ? { slots: take(coveredBy.length) }

@@ -1,6 +1,6 @@
 // Draws the table.
 
-import { byId, element, plural } from "../dom.js";
+import { byId, element, plural, sized } from "../dom.js";
 import { rulesName } from "../games.js";
 import { UNSEEN, cardElement, cardName } from "./cards.js";
 import { geometry } from "./geometry.js";
@@ -10,11 +10,6 @@ import { cardsOf, tableSpot, wasteSpots } from "./spots.js";
 import { hasStock } from "./words.js";
 
 const gap = (label) => element("div", { class: "card gap", role: "img", "aria-label": label });
-
-function sized(target, lengths) {
-  for (const [name, value] of Object.entries(lengths)) target.style.setProperty(`--${name}`, value);
-  return target;
-}
 
 function decorate(button, place, playable, badges) {
   const badge = badges.find((each) => each.place === place);
@@ -35,7 +30,7 @@ export function placesByKey(round) {
 /** `badges` are `{place, text, label, kind}`. `onChoose` gets a place, and whether its card is covered. */
 export function drawTable(round, badges, onChoose) {
   const { waste, stock } = round.position;
-  const { spots, across, down } = geometry(round.layout);
+  const { spots, ...size } = geometry(round.layout);
   const [focused, playable, order] = [
     document.activeElement?.id ?? "",
     round.legalMoves.map(placeOf),
@@ -48,11 +43,10 @@ export function drawTable(round, badges, onChoose) {
     const drawn = sized(cardElement(isCovered ? "div" : "button", card), spots[place][height]);
     drawn.onclick = () => onChoose(place, isCovered);
     if (!isHidden) drawn.dataset.spot = tableSpot({ place, height });
-    drawn.style.zIndex = Math.round(10 * spots[place][height].y);
     if (round.layout.columns) drawn.ariaLabel += `, column ${place + 1}`;
     return isCovered ? drawn : decorate(drawn, place, playable.includes(place), badges);
   });
-  sized(byId("board"), { across, down });
+  sized(byId("board"), size);
   byId("table").replaceChildren(...cards);
 
   const back = cardElement("button", UNSEEN);

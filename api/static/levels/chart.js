@@ -1,0 +1,54 @@
+// Each player's win rate against the size of the stock.
+
+import { element, percent, svg, table } from "../dom.js";
+
+const [WIDTH, HEIGHT, LEFT, RIGHT, TOP, BOTTOM] = [440, 240, 40, 384, 10, 200];
+const TOPS = [0.01, 0.02, 0.04, 0.1, 0.2, 0.4, 0.6, 0.8, 1];
+const LINE_HEIGHT = 12;
+
+const label = (x, y, text, anchor, more = {}) => svg("text", { x, y, "text-anchor": anchor, ...more }, text);
+
+/** Each name stands at the end of its line, but never on another name. */
+function names(curves, y) {
+  let free = Infinity;
+  return curves
+    .toSorted((one, other) => one.rates.at(-1) - other.rates.at(-1))
+    .map(({ player, rates }) => {
+      const height = Math.min(y(rates.at(-1)) + 4, free);
+      free = height - LINE_HEIGHT;
+      return label(RIGHT + 6, height, player, "start", { class: player });
+    });
+}
+
+/** `curves` are `{player, rates}`, with a rate for each stock from none to the largest. */
+export function stockChart(curves, chosenStock) {
+  const most = curves[0].rates.length - 1;
+  const top = TOPS.find((each) => curves.every(({ rates }) => rates.at(-1) <= each));
+  const x = (stock) => LEFT + ((RIGHT - LEFT) * stock) / most;
+  const y = (rate) => BOTTOM - ((BOTTOM - TOP - 2 * LINE_HEIGHT) * rate) / top;
+  const grid = [0, 1, 2, 3, 4].flatMap((step, _, { length }) => {
+    const rate = (top * step) / (length - 1);
+    return [
+      svg("line", { class: "grid", x1: LEFT, x2: RIGHT, y1: y(rate), y2: y(rate) }),
+      label(LEFT - 6, y(rate) + 4, `${Number((100 * rate).toFixed(2))}%`, "end"),
+    ];
+  });
+  const stocks = [...curves[0].rates.keys()].filter((stock) => stock % Math.ceil(most / 12) === 0);
+  const marks = [
+    ...stocks.map((stock) => label(x(stock), BOTTOM + 16, String(stock), "middle")),
+    label((LEFT + RIGHT) / 2, HEIGHT - 4, "Cards in the stock", "middle"),
+    svg("line", { class: "chosen", x1: x(chosenStock), x2: x(chosenStock), y1: TOP + 4, y2: BOTTOM }),
+    label(x(chosenStock), TOP, "yours", "middle"),
+    ...curves.map(({ player, rates }) =>
+      svg("polyline", { class: `trace ${player}`, points: rates.map((rate, stock) => [x(stock), y(rate)]).join(" ") }),
+    ),
+  ];
+  const attributes = { viewBox: `0 0 ${WIDTH} ${HEIGHT}`, role: "img", "aria-label": "Win rates by stock" };
+  return [element("figcaption", {}, "Games won"), svg("svg", attributes, grid, marks, names(curves, y))];
+}
+
+export const stockTable = (curves) =>
+  table(
+    ["Stock", ...curves.map(({ player }) => player)],
+    curves[0].rates.map((_, stock) => [String(stock), ...curves.map(({ rates }) => percent(rates[stock], 1))]),
+  );

@@ -1,0 +1,50 @@
+// Simulates the level's random deals with the largest stock, which also gives the win rate for every smaller one.
+
+import { byId, number, percent, redraw } from "../dom.js";
+import { GAMES } from "../games.js";
+import { stockChart, stockTable } from "./chart.js";
+import { withStock } from "./design.js";
+import { discard, runJob } from "./running.js";
+
+const [DEALS, GAMES_OF_A_DEAL, DECK_SIZE] = [2000, 20, 52];
+// Nothing here needs a deal's verdict, so the solver is given little to spend on it.
+const SIMULATION = { include: "simulation", games: GAMES_OF_A_DEAL, keep: "summary", goal: "verdict", max_states: 1000 };
+
+let charted = null; // the request's rules as text, and the curves
+
+function withLargestStock({ rules, layout, cardsLeft, start }) {
+  const rest = DECK_SIZE * (layout.decks ?? 1) + (layout.jokers ?? 0) - cardsLeft - start.waste.length;
+  return withStock(rules, Math.min(rest, GAMES.mostStock));
+}
+
+const curveOf = ({ player, win_rate: whole, win_rate_by_stock: cut }) => ({
+  player,
+  rates: [...Object.values(cut), whole],
+});
+
+/** The curves outlast a change of the stock alone. */
+export function drawCurves(design) {
+  const curves = design && charted?.rules === JSON.stringify(withLargestStock(design)) ? charted.curves : null;
+  const stock = design?.start.stock.length;
+  byId("chart-figures").hidden = !curves;
+  redraw(byId("chart"), curves?.[0].rates.length > 1 ? stockChart(curves, stock) : []);
+  redraw(byId("chart-table"), curves ? stockTable(curves) : []);
+  const rates = curves?.map(({ player, rates }) => `${player} ${percent(rates[stock], 1)}`).join(", ");
+  const method = `Each played ${number(DEALS)} deals ${GAMES_OF_A_DEAL} times.`;
+  redraw(byId("chart-state"), curves ? `With a stock of ${stock}: ${rates}. ${method}` : "");
+}
+
+export async function measureCurves(design, signal) {
+  const [rules, curves] = [withLargestStock(design), []];
+  for (const player of GAMES.players) {
+    const request = { ...rules, ...SIMULATION, player, range: { first: "1", count: DEALS } };
+    const job = await runJob(request, signal, ({ state, progress }) => {
+      const news = `The ${player} player has played ${number(progress.done)} of ${number(DEALS)} deals…`;
+      redraw(byId("chart-state"), state === "queued" ? "Waiting for a worker…" : news);
+    });
+    if (job.state !== "done") throw new Error(`The job was ${job.state}.`);
+    curves.push(curveOf(job.summary.simulation));
+    discard(job);
+  }
+  charted = { rules: JSON.stringify(rules), curves };
+}
