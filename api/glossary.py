@@ -97,8 +97,8 @@ FIELDS = {
     "Exploration.solution": "The moves to make then. A draw of an unknown card names none.",
     "difficulty": "The band of `difficulty_score`, or in version 1 of `player_win_rate`. It is null if the deal "
     "cannot be won.",
-    "difficulty_score": "In version 2: from 0, if the player always wins, to 100. It grows with the player's losses, "
-    "and with the cards that those leave. A deal that cannot be won has 100.",
+    "difficulty_score": "In version 2: from 0 to 100. It grows with the cards that the player leaves, the novice's "
+    "losses and the critical moves. A deal that cannot be won has 100.",
     "Rating.player": "In version 2: the simulated player who judged it.",
     **{
         f"{schema}.{name}": text

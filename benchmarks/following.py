@@ -11,11 +11,8 @@ from functools import partial
 from statistics import fmean
 from typing import NamedTuple
 
-from caddie.solver import Game, Rules, hint, read_game
-from caddie.solver.engines.allowance import Allowance
-from caddie.solver.engines.engine import engine_for
-from caddie.solver.engines.records import to_record
-from caddie.solver.questions.grading import BANDS, grade
+from caddie.solver import Game, Rules, hint, rate, read_game
+from caddie.solver.questions.grading import BANDS, GRADER
 
 from .common import rate_with_interval, report
 
@@ -30,8 +27,7 @@ class Played(NamedTuple):
 
 def play(rules: Rules, number: int) -> Played:
     game = read_game(number, rules=rules)
-    record = to_record(game.position, rules)
-    graded, is_lost = grade(record, rules, "skilled", Allowance()), engine_for(rules).verdicts(record, Allowance())[0]
+    rating = rate(game, GRADER)
     chances: list[tuple[int, float]] = []
     started = time.process_time()
     while moves := game.legal_moves():
@@ -41,8 +37,7 @@ def play(rules: Rules, number: int) -> Played:
             chances.append((game.position.cards_left, best.win_chance))
         game = Game(game.after(moves[0]).position, rules)
     seconds = time.process_time() - started
-    band = None if is_lost else graded.difficulty
-    return Played(not game.position.cards_left, graded.player_win_rate, band, chances, seconds)
+    return Played(not game.position.cards_left, rating.player_win_rate, rating.difficulty, chances, seconds)
 
 
 def report_chances(groups: dict[str, list[tuple[float, bool]]]) -> None:

@@ -1,18 +1,23 @@
 """Whole games played by following `fast` fair hints: python -m benchmarks.play [--deals N] [--rules R] ...
 
-Gives the win rate beside a greedy player's, and by difficulty band. The bands' thresholds were set on deals
-from 1,000,000 on, and these start at 1.
+Gives the win rate beside a greedy player's, and how well each rating version foretells the wins. The ratings were
+fitted on deals 1 to 650 and from 1,000,000 on, and these start at 100,001.
 """
 
 import argparse
 from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
 from functools import partial
+from typing import NamedTuple
 
-from caddie.solver import Game, Move, Rules, hint, rate, read_game
-from caddie.solver.questions.grading import BANDS
+import numpy as np
+
+from caddie.solver import Game, Move, Rating, Rules, hint, rate, read_game
+from caddie.solver.questions.grading import BANDS, GRADER
 
 from .common import rate_with_interval, report
+
+_FIRST = 100_001
 
 
 def by_hints(game: Game) -> Move:
@@ -30,11 +35,24 @@ def wins(game: Game, choose: Callable[[Game], Move]) -> bool:
     return game.position.cards_left == 0
 
 
-def play(rules: Rules, number: int) -> tuple[str | None, bool, bool]:
-    """The deal's band, and whether each player wins. Nobody wins an unsolvable deal."""
+class Played(NamedTuple):
+    by_hints: bool
+    greedily: bool
+    first_rating: Rating
+    rating: Rating
+
+
+def play(rules: Rules, number: int) -> Played | None:
+    """Nobody wins an unsolvable deal."""
     game = read_game(number, **rules.to_json())
-    band = rate(game).difficulty
-    return (band, wins(game, by_hints), wins(game, greedily)) if band else (None, False, False)
+    rating = rate(game, GRADER)
+    return Played(wins(game, by_hints), wins(game, greedily), rate(game), rating) if rating.solvable else None
+
+
+def foretelling(difficulties: list[float], won: list[bool]) -> float:
+    """How often a won deal is rated easier than a lost one: the area under the ROC curve. Ties count half."""
+    of_won, of_lost = (np.array(difficulties)[np.array(won) == end] for end in (True, False))
+    return float(np.mean(1 + np.sign(of_lost - of_won[:, None])) / 2)
 
 
 def main() -> None:
@@ -45,13 +63,18 @@ def main() -> None:
     asked = parser.parse_args()
     rules = Rules(asked.rules, asked.draw_rule)
     with ProcessPoolExecutor() as pool:
-        games = list(pool.map(partial(play, rules), range(1, asked.deals + 1), chunksize=10))
-    report(f"{rules.name}, {rules.draw_rule}: fast hints", rate_with_interval(sum(g[1] for g in games), len(games)))
-    report("  the greedy player", rate_with_interval(sum(g[2] for g in games), len(games)))
-    winnable = sum(band is not None for band, _, _ in games)
+        played = pool.map(partial(play, rules), range(_FIRST, _FIRST + asked.deals), chunksize=10)
+        games = [game for game in played if game]
+    won = [game.by_hints for game in games]
+    report(f"{rules.name}, {rules.draw_rule}: fast hints", rate_with_interval(sum(won), asked.deals))
+    report("  the greedy player", rate_with_interval(sum(game.greedily for game in games), asked.deals))
     for band in BANDS:
-        if won := [by_hint for graded, by_hint, _ in games if graded == band]:
-            report(f"  {band}: {len(won) / winnable:.0%} of winnable deals", rate_with_interval(sum(won), len(won)))
+        if ends := [game.by_hints for game in games if game.rating.difficulty == band]:
+            report(
+                f"  {band}: {len(ends) / len(games):.0%} of winnable deals", rate_with_interval(sum(ends), len(ends))
+            )
+    report("  version 1 foretells", f"{foretelling([-game.first_rating.player_win_rate for game in games], won):.3f}")
+    report("  version 2 foretells", f"{foretelling([game.rating.difficulty_score or 0 for game in games], won):.3f}")
 
 
 if __name__ == "__main__":

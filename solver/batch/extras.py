@@ -16,8 +16,7 @@ from ..game.position import Position
 from ..game.scoring import count_points
 from ..game.state import Game
 from ..hints.hinting import hint
-from ..questions.grading import Grade
-from ..questions.rating import rate_record
+from ..questions.rating import Rating, rate_record
 from ..questions.solving import replayed_line
 from ..questions.verifying import Replay
 from .lines import pack_line
@@ -67,7 +66,7 @@ def _replay_columns(replay: Replay) -> Columns:
 
 
 def searched_extras(
-    plan: Plan, row: ParsedRow, goal: Goal, outcome: Outcome | None, allowance: Allowance, known: Grade | None = None
+    plan: Plan, row: ParsedRow, goal: Goal, outcome: Outcome | None, allowance: Allowance, rating: Rating | None = None
 ) -> Columns:
     """These may be too hard where the outcome was not. A row with unknown cards has no outcome, and only a hint."""
     extras: Columns = {}
@@ -82,7 +81,7 @@ def searched_extras(
             replayed_line(row.position(), row.record, row.rules, *aim, allowance), row.rules.table
         )
     if outcome and "rating" in plan.include:
-        rating = rate_record(row.record, row.rules, best_score()[0], plan.player, allowance, known)
+        rating = rating or rate_record(row.record, row.rules, best_score()[0], plan.player, allowance)
         extras |= {column: getattr(rating, column) for column in (*EXTRAS["rating"].columns, "difficulty_score")}
     if "hint" in plan.include:
         with allowance.in_force():

@@ -16,7 +16,8 @@ from ..engines.simulator.samples import Sample
 from ..files.rows import ParsedRow, RawRow, parse_row
 from ..game.catalogue import CUSTOM_GAME
 from ..game.rules import Rules
-from ..questions.grading import BANDS, Grade, grade
+from ..questions.grading import BANDS
+from ..questions.rating import Rating, rate_record
 from ..questions.verifying import Replay
 from .examples import Examples, first_at_each_score, first_errors, merged
 from .extras import Columns, extra_columns, plain_extras, searched_extras, simulated
@@ -161,11 +162,11 @@ class _Work:
     def _add_if_wanted(self, start: int, index: int, row: ParsedRow, outcomes: Outcomes) -> None:
         plan, shard = self._plan, self.shard
         with outcomes.working_on(index, row.rules) as allowance:
-            if found := _grade_if_wanted(plan, row, allowance):
+            if rating := _rating_if_wanted(plan, row, int(outcomes.scores[index]), allowance):
                 goal, outcome = plan.objective, outcomes[index]
                 if goal != outcomes.goal or outcome is None:
                     outcome = goal.outcome(engine_for(row.rules), row.record, allowance)
-                extras = searched_extras(plan, row, goal, outcome, allowance, found) | plain_extras(plan, row)
+                extras = searched_extras(plan, row, goal, outcome, allowance, rating) | plain_extras(plan, row)
                 self._append(extras | (self._simulate(row) if "simulation" in plan.include else {}))
                 shard.columns["deal"].append(plan.name_of(start + index))
                 shard.outcomes += goal.packing.pack(*outcome)
@@ -197,14 +198,12 @@ class _Work:
             self.shard.examples = merged(self.shard.examples, first_at_each_score(start, outcomes.scores, names))
 
 
-def _grade_if_wanted(plan: Plan, row: ParsedRow, allowance: Allowance) -> Grade | None:
-    bands = plan.bands or BANDS
-    if plan.win_rates and not surely_wins_at(
-        plan.win_rates, Sample(row.record, row.rules, plan.simulated_player), allowance
-    ):
+def _rating_if_wanted(plan: Plan, row: ParsedRow, score: int, allowance: Allowance) -> Rating | None:
+    bands, sample = plan.bands or BANDS, Sample(row.record, row.rules, plan.simulated_player)
+    if plan.win_rates and not surely_wins_at(plan.win_rates, sample, allowance):
         return None
-    found = grade(row.record, row.rules, plan.player, allowance, bands)
-    return found if found.difficulty in bands else None
+    rating = rate_record(row.record, row.rules, score, plan.player, allowance, bands)
+    return rating if rating.difficulty in bands else None
 
 
 def _replay_end(replay: Replay | None) -> str:

@@ -1,11 +1,12 @@
 """How hard a winnable deal is for a person, judged by how a model player fares. Each version's results never change.
 
-Version 1 counts the wins of one player, who sometimes draws for no reason (engines/players). Version 2 asks one of the
-simulated players (engines/simulator), and also heeds how close its losses were.
+Version 1 counts the wins of one player, who sometimes draws for no reason (engines/players). Version 2 adds up how
+close a simulated player comes (engines/simulator), how seldom the novice wins, and how many moves allow no slip.
 """
 
 from bisect import bisect_right
 from collections.abc import Collection
+from math import fsum, log
 from typing import NamedTuple
 
 from ..engines import players, records
@@ -20,7 +21,12 @@ HIGHEST_SCORE = 100.0
 
 _MOVE_WORK = 20  # for each card of each game of version 1
 _UNFITTED_BANDS = Bands(hard=2, medium=20, easy=200)
-_UNFITTED_SCORE_BANDS = ScoreBands(medium=20, hard=40, expert=60)
+_UNFITTED_SCORE_BANDS = ScoreBands(medium=30, hard=45, expert=60)
+
+# The parts of a score. Their sizes were fitted to the wins of someone who follows hints, on deals 1 to 650.
+_PLAYER_POINTS, _NOVICE_POINTS, _CRITICAL_POINTS = 20, 45, 35
+_SMOOTHING = 2 / GAMES
+_SURELY_EASY = 0.87  # A novice who wins nine times in ten hardly ever wins a smaller share of a thousand games.
 
 
 class Grade(NamedTuple):
@@ -41,15 +47,28 @@ def grade_by_wins(record: bytes, rules: Rules, allowance: Allowance, wanted: Col
     return Grade(BANDS[-1 - bisect_right(thresholds, wins)], wins / GAMES)
 
 
-def grade_by_player(record: bytes, rules: Rules, player: str, allowance: Allowance) -> Grade:
+def _rarity(share: float) -> float:
+    """From 0 for always to 1 for never, by log odds: one win in a hundred is far from one in a thousand."""
+    odds, longest_odds = (1 - share + _SMOOTHING) / (share + _SMOOTHING), (1 + _SMOOTHING) / _SMOOTHING
+    return (1 + log(odds) / log(longest_odds)) / 2
+
+
+def _closeness(sample: Sample) -> float:
+    """A win counts 1, a game that leaves one card a quarter, one that leaves two a ninth, and so on."""
+    return fsum(count / (1 + max(score, 0)) ** 2 for score, count in sample.scores.items()) / sample.games
+
+
+def grade_by_player(record: bytes, rules: Rules, player: str, critical_moves: int, allowance: Allowance) -> Grade:
     """Version 2."""
-    raise NotImplementedError
-
-
-def grade(
-    record: bytes, rules: Rules, player: str | None, allowance: Allowance, wanted: Collection[str] = BANDS
-) -> Grade:
-    """Callers who name no player get version 1."""
-    if player is None:
-        return grade_by_wins(record, rules, allowance, wanted)
-    return grade_by_player(record, rules, player, allowance)
+    samples = {name: Sample(record, rules, name).play_up_to(GAMES, allowance) for name in {player, "novice"}}
+    score = (
+        _PLAYER_POINTS * _rarity(_closeness(samples[player]))
+        + _NOVICE_POINTS * _rarity(samples["novice"].win_rate)
+        + min(critical_moves, _CRITICAL_POINTS)
+    )
+    fitted = None if rules.is_custom else RULE_SETS[rules.name].score_bands.get(rules.draw_rule)
+    thresholds = fitted or _UNFITTED_SCORE_BANDS
+    if samples["novice"].win_rate >= _SURELY_EASY:
+        score = min(score, thresholds.medium - 0.1)
+    score = round(score, 1)
+    return Grade(BANDS[bisect_right(thresholds, score)], samples[player].win_rate, score)

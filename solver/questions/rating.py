@@ -1,5 +1,6 @@
 """A deal's rating: its best result, how hard it is for a person (grading.py), and where its best line can go wrong."""
 
+from collections.abc import Collection
 from dataclasses import dataclass, field
 from typing import Annotated
 
@@ -10,7 +11,7 @@ from ..engines.goals import BEST_SCORE, unpack_score
 from ..engines.simulator.styles import PLAYERS
 from ..game.rules import Rules, choose
 from ..game.state import Game, require_game
-from .grading import BANDS, HIGHEST_SCORE, Grade, grade
+from .grading import BANDS, HIGHEST_SCORE, Grade, grade_by_player, grade_by_wins
 from .solving import ONLY_IF_SET
 
 
@@ -38,18 +39,26 @@ def _critical_moves(record: bytes, rules: Rules, score: int, allowance: Allowanc
 
 
 def rate_record(
-    record: bytes, rules: Rules, score: int, player: str | None, allowance: Allowance, known: Grade | None = None
+    record: bytes, rules: Rules, score: int, player: str | None, allowance: Allowance, wanted: Collection[str] = BANDS
 ) -> Rating:
+    """A rating whose band is not `wanted` may be left unfinished."""
     solvable, cards_left, stock_left = unpack_score(score)
-    unwinnable = Grade(None, 0.0, HIGHEST_SCORE if player else None)
+    if not solvable:
+        grade, critical_moves = Grade(None, 0.0, HIGHEST_SCORE if player else None), None
+    elif player:
+        critical_moves = _critical_moves(record, rules, score, allowance)
+        grade = grade_by_player(record, rules, player, critical_moves, allowance)
+    else:
+        grade = grade_by_wins(record, rules, allowance, wanted)
+        critical_moves = _critical_moves(record, rules, score, allowance) if grade.difficulty in wanted else None
     return Rating(
         solvable=solvable,
         rating_version=2 if player else 1,
         player=player,
-        **((known or grade(record, rules, player, allowance)) if solvable else unwinnable)._asdict(),
         cards_left=cards_left,
         stock_left=stock_left,
-        critical_moves=_critical_moves(record, rules, score, allowance) if solvable else None,
+        critical_moves=critical_moves,
+        **grade._asdict(),
     )
 
 
