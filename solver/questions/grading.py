@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 from ..engines import players, records
 from ..engines.allowance import Allowance
+from ..engines.simulator.samples import Sample
 from ..game.catalogue import RULE_SETS, Bands, ScoreBands
 from ..game.rules import Rules
 
