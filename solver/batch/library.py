@@ -59,7 +59,7 @@ def _results(goal: Goal, outcomes: bytes) -> Results:
         name: np.array([each.get(name) or 0 for each in cells], types[name])[places]
         for name in (*goal.columns, *goal.later_columns, "too_hard")
     }
-    return Results(**{"cards_left": None, "stock_left": None, **parts})
+    return Results(**dict.fromkeys(("cards_left", "stock_left")) | parts)
 
 
 def solve_range(
@@ -139,6 +139,8 @@ def run_batch(
     verify: float | None = None,
     include: str | list[str] | tuple[str, ...] | None = None,
     effort: str | None = None,
+    player: str | None = None,
+    games: int | None = None,
     max_states: int | None = None,
     threads: int | None = None,
 ) -> Batch:
@@ -155,6 +157,8 @@ def run_batch(
         "verify": verify,
         "include": include,
         "effort": effort,
+        "player": player,
+        "games": games,
         "max_states": max_states,
     }
     plan, keeps_rows = read_plan(source | game | work), KEEP.read({"keep": keep}) == "rows"
@@ -181,7 +185,11 @@ def _with_exact_first(source: object) -> object:
 
 def _as_json(value: object) -> object:
     if isinstance(value, Game):
-        return {"position": value.position, **value.rules.to_json(), "layout": value.rules.table.to_json()}
+        return {
+            "position": value.position,
+            **value.rules.to_json(),
+            "layout": (value.rules.layout or value.rules.table).to_json(),
+        }
     if isinstance(value, Position | Move):
         return value.to_json()
     if (number := whole_number(value)) is None:

@@ -10,18 +10,22 @@ import numpy as np
 
 from ..deals.decks import numbered_decks
 from ..engines import records
-from ..engines.allowance import Checkpoint, Limit, carry_on
+from ..engines.allowance import Allowance, Checkpoint, Limit, carry_on
 from ..engines.engine import engine_for
+from ..engines.simulator.samples import Sample
 from ..files.rows import ParsedRow, RawRow, parse_row
 from ..game.catalogue import CUSTOM_GAME
 from ..game.rules import Rules
-from ..questions.rating import BANDS, band, model_wins
+from ..questions.grading import BANDS
+from ..questions.rating import Rating, rate_record
 from ..questions.verifying import Replay
 from .examples import Examples, first_at_each_score, first_errors, merged
-from .extras import Columns, extra_columns, plain_extras, searched_extras
+from .extras import Columns, extra_columns, plain_extras, searched_extras, simulated
 from .outcomes import Outcomes
 from .plans import FirstDeal, Plan
-from .tally import INVALID, NON_SCORES, NOTICE, TOO_HARD, UNSCORED, Tally
+from .simulations import simulation_columns, simulation_tally
+from .tally import AS_PLANNED, INVALID, NON_SCORES, NOTICE, TOO_HARD, UNSCORED, Tally
+from .win_rates import surely_wins_at
 
 _PLAIN_DEALS_PER_STEP = 2000
 _UNUSED_SCORING = "the scoring was not used, since no row has a solution and the goal is not points"
@@ -66,7 +70,7 @@ def solve_shard(
 
 def game_label(rules: Rules) -> str:
     """For metrics."""
-    return CUSTOM_GAME if rules.layout else rules.name
+    return CUSTOM_GAME if rules.is_custom else rules.name
 
 
 def by_rules(rows: Sequence[ParsedRow]) -> dict[Rules, list[int]]:
@@ -120,6 +124,7 @@ class _Work:
             self._verify({index: rows[index] for index in sample.intersection(indices)}, rules, outcomes)
             self._count(indices, rules, outcomes)
         shard.tally.update(NON_SCORES[int(outcomes.scores[index])] for index, row in enumerate(rows) if not row.record)
+        shard.tally.update(AS_PLANNED for row in rows if not row.error and row.rules == self._plan.rules)
         if "replay" in self._plan.include:
             shard.tally.update(f"replay:{_replay_end(row.replay)}" for row in rows if not row.error)
         if self._plan.scoring and not self._plan.uses_scoring:
@@ -142,17 +147,27 @@ class _Work:
         if outcomes.scores[index] not in (INVALID, TOO_HARD):
             with outcomes.working_on(index, row.rules) as allowance:
                 extras |= searched_extras(self._plan, row, outcomes.goal_of(index), outcomes[index], allowance)
+        if row.record and "simulation" in self._plan.include:
+            with outcomes.working_on(index, row.rules):
+                extras |= self._simulate(row)
         self._append(extras)
 
+    def _simulate(self, row: ParsedRow) -> Columns:
+        """It has an allowance of its own. Deals that the solver finds too hard are no fair sample to leave out."""
+        allowance = self._plan.allowance_for(row.rules, self._memory, self._checkpoint)
+        sample, stock = simulated(self._plan, row, allowance), len(row.position().stock)
+        self.shard.tally.update(simulation_tally(sample, stock))
+        return simulation_columns(sample, stock)
+
     def _add_if_wanted(self, start: int, index: int, row: ParsedRow, outcomes: Outcomes) -> None:
-        plan, shard, bands = self._plan, self.shard, self._plan.bands or BANDS
+        plan, shard = self._plan, self.shard
         with outcomes.working_on(index, row.rules) as allowance:
-            wins = model_wins(row.record, row.rules, allowance, bands)
-            if band(wins, row.rules) in bands:
+            if rating := _rating_if_wanted(plan, row, int(outcomes.scores[index]), allowance):
                 goal, outcome = plan.objective, outcomes[index]
                 if goal != outcomes.goal or outcome is None:
                     outcome = goal.outcome(engine_for(row.rules), row.record, allowance)
-                self._append(searched_extras(plan, row, goal, outcome, allowance, wins) | plain_extras(plan, row))
+                extras = searched_extras(plan, row, goal, outcome, allowance, rating) | plain_extras(plan, row)
+                self._append(extras | (self._simulate(row) if "simulation" in plan.include else {}))
                 shard.columns["deal"].append(plan.name_of(start + index))
                 shard.outcomes += goal.packing.pack(*outcome)
                 shard.rows += 1
@@ -181,6 +196,14 @@ class _Work:
     def _note_examples(self, start: int, outcomes: Outcomes, names: Sequence[str] = ()) -> None:
         if outcomes.goal.tells_cards_left:
             self.shard.examples = merged(self.shard.examples, first_at_each_score(start, outcomes.scores, names))
+
+
+def _rating_if_wanted(plan: Plan, row: ParsedRow, score: int, allowance: Allowance) -> Rating | None:
+    bands, sample = plan.bands or BANDS, Sample(row.record, row.rules, plan.simulated_player)
+    if plan.win_rates and not surely_wins_at(plan.win_rates, sample, allowance):
+        return None
+    rating = rate_record(row.record, row.rules, score, plan.player, allowance, bands)
+    return rating if rating.difficulty in bands else None
 
 
 def _replay_end(replay: Replay | None) -> str:

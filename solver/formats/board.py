@@ -43,7 +43,7 @@ def read_board(text: str, first_line: int, rules: Rules, asked: dict[str, Any], 
     own = override_rules(rules, **(named := rule_fields(lines)))
     if own != (rules := override_rules(rules, **(named | asked))) and named.keys() & asked.keys():
         notices.add("The board names other rules than the request does, and the request's were used")
-    if needs_layout and not rules.layout:
+    if needs_layout and not rules.is_custom:
         raise InputError("other_game", "This board was printed on another layout than its game's. Give that `layout`.")
     stock, waste = (_only(lines, kind) for kind in HEADERS)
     position, used = (_in_columns if rules.table.columns else _in_slots)(lines, stock, waste, rules, notices)
@@ -195,9 +195,11 @@ def rule_fields(lines: list[Line]) -> dict[str, str]:
     fields: dict[str, str] = {}
     for line in lines:
         if line.kind is Kind.RULE:
-            with blaming(place=f"Line {line.number}"):
-                named = override_rules(DEFAULT_RULES, **{line.label: (text := " ".join(line.words))}).to_json()
-            value = text if "layout" in named or line.label == "layout" else str(named.get(line.label))
+            value = " ".join(line.words)
+            if line.label != "layout":  # A layout may only change its game's own, so it cannot be read alone.
+                with blaming(place=f"Line {line.number}"):
+                    named = override_rules(DEFAULT_RULES, **{line.label: value}).to_json()
+                value = value if "layout" in named else str(named.get(line.label))
             if fields.setdefault(line.label, value) != value:
                 raise refusal(line, f" says {value}, and an earlier one {fields[line.label]}.")
     return fields

@@ -12,9 +12,11 @@ connectRuleFields(form);
 /** A part that does not apply is hidden, and disabled so that it is neither checked nor sent. */
 export function showPartsThatApply() {
   const extras = [...form.querySelectorAll("[name=include]:checked")].map(({ value }) => value);
+  if (form.elements.source.value === "find") extras.push("rating");
   for (const part of form.querySelectorAll("[data-for]")) {
     const { for: sources, needs } = part.dataset;
-    const applies = sources.split(" ").includes(form.elements.source.value) && (!needs || extras.includes(needs));
+    const hasItsExtra = !needs || needs.split(" ").some((extra) => extras.includes(extra));
+    const applies = sources.split(" ").includes(form.elements.source.value) && hasItsExtra;
     part.hidden = part.disabled = !applies;
   }
 }
