@@ -1,12 +1,14 @@
 """Puts the Flask application together."""
 
 from collections.abc import Callable
+from functools import cache
 from typing import Any
 
 import pydantic_core
-from flask import Flask, Response
+from flask import Flask, Request, Response
 from flask.json.provider import DefaultJSONProvider
 from flask_cors import CORS
+from werkzeug.routing import Map, MapAdapter
 
 from caddie import solver
 from caddie.solver.formats.text import MAX_ITEM_SIZE
@@ -39,6 +41,17 @@ class _Application(Flask):
     def ensure_sync(self, func: Callable[..., Any]) -> Callable[..., Any]:
         """No view or hook is a coroutine, and Flask would inspect each of them for every request."""
         return func
+
+    def create_url_adapter(self, request: Request | None) -> MapAdapter | None:
+        """A quick route needs no host, which Flask would read twice for every request."""
+        if request is not None and request.path in questions.QUICK_PATHS and request.method in ("GET", "POST"):
+            return _adapter(self.url_map, request.path, request.method)
+        return super().create_url_adapter(request)
+
+
+@cache
+def _adapter(routes: Map, path: str, method: str) -> MapAdapter:
+    return routes.bind("", path_info=path, default_method=method)
 
 
 def create_app() -> Flask:

@@ -35,7 +35,7 @@ from caddie.solver.questions.simulating import DEFAULT_GAMES, DEFAULT_PLAYER, MA
 from caddie.worker.job_store import JOB_ID
 
 from .schemas import shape_of
-from .serving.first_try import leave_loop
+from .serving.first_try import WHOLE_BODY, leave_loop
 
 _CLOSED = ConfigDict(extra="forbid", use_attribute_docstrings=True)
 
@@ -321,7 +321,10 @@ def merge(model: type[Model], query: Request, body: dict[str, Any]) -> Model:
 
 def read_body() -> bytes:
     """Only a read that goes past the limit raises, so `get_data` would cut a chunked body short."""
-    return b"".join(iter(partial(request.stream.read, 8192), b"")) if request.method == "POST" else b""
+    if request.method != "POST":
+        return b""
+    whole: bytes | None = request.environ.get(WHOLE_BODY)
+    return b"".join(iter(partial(request.stream.read, 8192), b"")) if whole is None else whole
 
 
 def _as_text(body: bytes) -> str:

@@ -18,7 +18,7 @@ from wsgiref.types import WSGIApplication
 import structlog
 from werkzeug.exceptions import ClientDisconnected
 
-from .first_try import ON_LOOP, NeedsThread
+from .first_try import ON_LOOP, WHOLE_BODY, NeedsThread
 
 CLIENT_LEFT = "caddie.client_left"  # In a request's environment, an Event that is set when its peer has gone.
 
@@ -131,11 +131,11 @@ class Bridge:
         whole = body.peek(_QUICK_BYTES - len(environ["QUERY_STRING"]))
         if whole is None or environ["PATH_INFO"] not in self._quick_paths:
             return None
-        environ.update({ON_LOOP: True, "wsgi.input": io.BytesIO(whole)})
+        environ.update({ON_LOOP: True, WHOLE_BODY: whole})
         try:
             return contextvars.Context().run(self._answer, environ)  # What it binds must not reach the loop's logs.
         except NeedsThread:
-            environ.update({ON_LOOP: False, "wsgi.input": body})
+            environ[ON_LOOP] = False
             return None
 
     async def _answer_while_watching(self, environ: dict[str, Any], body: _Body, receive: Receive) -> Reply:

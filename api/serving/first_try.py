@@ -9,6 +9,7 @@ from collections.abc import Callable
 from flask import request
 
 ON_LOOP = "caddie.on_loop"  # In a request's environment, whether this is its first try.
+WHOLE_BODY = "caddie.whole_body"  # Its body, if it had a first try. That is quicker than reading a stream.
 
 
 class NeedsThread(BaseException):
