@@ -101,12 +101,12 @@ class Allowance:
             raise self.exceeded("memory")
         self.peak_memory = max(self.peak_memory, size)
 
-    def exceeded(self, limit: Limit) -> LimitError:
+    def exceeded(self, limit: Limit, advice: str = "") -> LimitError:
         amounts = {
             "states": f"the limit of {self.states:,} states",
             "work": "the limit on the work of one question",
             "memory": f"the {self.memory / MEGABYTE:,.0f} MB of memory that one question may use",
         }
-        error = LimitError("too_hard", f"This takes more than {amounts[limit]}.")
+        error = LimitError("too_hard", f"This takes more than {amounts[limit]}.{advice}")
         error.limit = limit
         return error

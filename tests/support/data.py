@@ -19,6 +19,14 @@ JC 9S KS 4C 7S
 7C QC JS QH 4S
 """
 
+_TRIPEAKS_ROWS = ((1.5, 4.5, 7.5), (1, 2, 4, 5, 7, 8), [place + 0.5 for place in range(9)], range(10))
+TRIPEAKS_CARDS = {
+    "cards": [{"x": 100 * x, "y": 70 * row, "layer": row} for row, places in enumerate(_TRIPEAKS_ROWS) for x in places],
+    "card_width": 100,
+    "card_height": 140,
+    "face_down": "covered",
+}
+
 
 def rows(name):
     return [json.loads(line) for line in (DATA / f"{name}.jsonl").read_text().splitlines()]

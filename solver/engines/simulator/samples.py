@@ -52,5 +52,5 @@ class Sample:
             if (allowance.spent - spent) / count * (games - self.games) > _SURELY_OVER * (
                 allowance.work - allowance.spent
             ):
-                raise allowance.exceeded("work")
+                raise allowance.exceeded("work", f" Ask for fewer games than {games:,}.")
         return self

@@ -2,11 +2,12 @@ from collections import Counter
 
 import pytest
 
-from caddie.solver import Game, Rating, Rules, peek, rate, read_game, solve
+from caddie.solver import Game, Rating, Rules, peek, rate, read_game, run_batch, simulate, solve
 from caddie.solver.deals.decks import numbered_decks
 from caddie.solver.deals.numbers import DealNumber
 from caddie.solver.engines import records
-from caddie.solver.game.catalogue import RULE_SETS
+from caddie.solver.engines.simulator.styles import PLAYERS
+from caddie.solver.game.catalogue import DRAW_RULES, RULE_SETS
 from caddie.solver.questions.grading import BANDS, grade_by_wins
 from tests.support.engines import plenty, verdicts
 
@@ -43,3 +44,32 @@ def test_critical_moves_are_those_where_a_slip_loses(draw_rule):
     line = solve(game).solution
     before = (Game(game.start, game.rules, line[:index]) for index in range(len(line)))
     assert rate(game).critical_moves == sum(not all(o.solvable for o in peek(step).options) for step in before)
+
+
+def test_version_2_is_repeatable():
+    game = read_game(2, rules="golf-c")
+    ratings = [rate(game, player) for player in PLAYERS]
+    assert [(each.difficulty, each.difficulty_score, each.player_win_rate) for each in ratings] == PINNED
+    assert [each.player_win_rate for each in ratings] == [simulate(game, player).win_rate for player in PLAYERS]
+    assert rate(read_game(1), "casual") == Rating(
+        False, None, 2, 0.0, 6, 0, None, player="casual", difficulty_score=100
+    )
+
+
+@pytest.mark.parametrize("draw_rule", DRAW_RULES)
+@pytest.mark.parametrize("rules", [name for name, game in RULE_SETS.items() if game.layout.longest_stock])
+def test_no_band_of_version_2_holds_over_35_per_cent(rules, draw_rule):
+    found = run_batch(find={"count": 250}, rules=rules, draw_rule=draw_rule, player="skilled")
+    assert max(Counter(row["difficulty"] for row in found).values()) <= 0.35 * 250
+
+
+def test_deals_that_are_never_won_are_still_ordered():
+    found = run_batch(find={"count": 200}, rules="golf-a", player="skilled")
+    scores = [row["difficulty_score"] for row in found if not row["player_win_rate"]]
+    assert len(set(scores)) > len(scores) / 2 > 25
+
+
+@pytest.mark.parametrize("game", [{"rules": "tripeaks"}, {"rules": "golf-c", "layout": "8x3"}], ids=str)
+def test_a_deal_that_the_novice_wins_nine_times_in_ten_is_easy_for_all(game):
+    for row in run_batch(find={"count": 25, "win_rate": [0.89, 0.95]}, player="novice", **game):
+        assert {rate(read_game(row["deal"], **game), player).difficulty for player in PLAYERS} == {"easy"}
