@@ -75,6 +75,7 @@ RULE_SETS = _by_name(
         wraps=False,
         dead_king=True,
         bands={"any-time": Bands(1, 4, 14), "when-stuck": Bands(2, 10, 41)},
+        score_bands={"any-time": ScoreBands(73, 84, 91), "when-stuck": ScoreBands(54, 61, 67)},
     ),
     RuleSet(
         "golf-b",
@@ -85,6 +86,7 @@ RULE_SETS = _by_name(
         default=True,
         wraps=False,
         bands={"any-time": Bands(1, 6, 33), "when-stuck": Bands(3, 24, 97)},
+        score_bands={"any-time": ScoreBands(66, 79, 88), "when-stuck": ScoreBands(46, 55, 63)},
     ),
     RuleSet(
         "golf-c",
@@ -93,6 +95,7 @@ RULE_SETS = _by_name(
         ("PySolFC's Relaxed Golf", "Politaire's Putt Putt"),
         ("relaxed", "putt-putt", "relaxed-golf"),
         bands={"any-time": Bands(5, 39, 138), "when-stuck": Bands(21, 102, 269)},
+        score_bands={"any-time": ScoreBands(41, 54, 70), "when-stuck": ScoreBands(36, 46, 56)},
     ),
     RuleSet(
         "tripeaks",
@@ -103,6 +106,7 @@ RULE_SETS = _by_name(
         family="TriPeaks",
         code_prefix="golf2-tripeaks-",
         bands={"any-time": Bands(75, 245, 465), "when-stuck": Bands(190, 460, 740)},
+        score_bands={"any-time": ScoreBands(23, 34, 46), "when-stuck": ScoreBands(21, 30, 41)},
         layout=Layout(
             # Each card of the peaks lies under two neighbours in the next row, and the ten of the base under none.
             covered_by=tuple((left, left + 1) for left in (3, 5, 7, 9, 10, 12, 13, 15, 16, *range(18, 27)))

@@ -49,7 +49,11 @@ def test_critical_moves_are_those_where_a_slip_loses(draw_rule):
 def test_version_2_is_repeatable():
     game = read_game(2, rules="golf-c")
     ratings = [rate(game, player) for player in PLAYERS]
-    assert [(each.difficulty, each.difficulty_score, each.player_win_rate) for each in ratings] == PINNED
+    assert [(each.difficulty, each.difficulty_score, each.player_win_rate) for each in ratings] == [
+        ("easy", 34.5, 0.383),
+        ("easy", 34.6, 0.356),
+        ("easy", 33.6, 0.509),
+    ]
     assert [each.player_win_rate for each in ratings] == [simulate(game, player).win_rate for player in PLAYERS]
     assert rate(read_game(1), "casual") == Rating(
         False, None, 2, 0.0, 6, 0, None, player="casual", difficulty_score=100

@@ -15,9 +15,9 @@ JOKERS = {"columns": 6, "rows": 4, "jokers": 3, "decks": 2, "stock": 14, "face_d
 GAMES = [*({"rules": name} for name in RULE_SETS), {"layout": JOKERS}, {"opening": "draw-first"}, {"opening": "free"}]
 
 
-@pytest.mark.parametrize("row", rows("novice"), ids=lambda row: row["deal"])
+@pytest.mark.parametrize("row", rows("novice"))
 def test_the_novice_ends_as_often_as_is_exact(row):
-    game = read_game(row["deal"], **{name: row[name] for name in RULE_FIELDS if name in row})
+    game = read_game(**{name: row[name] for name in ("deal", "position", *RULE_FIELDS) if name in row})
     played = simulate(game, "novice", 50_000)
     for exact, counts in (
         (row["cards_left"] | {"0": row["win_rate"]}, played.cards_left_histogram),
