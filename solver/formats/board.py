@@ -195,11 +195,9 @@ def rule_fields(lines: list[Line]) -> dict[str, str]:
     fields: dict[str, str] = {}
     for line in lines:
         if line.kind is Kind.RULE:
-            value = " ".join(line.words)
-            if line.label != "layout":  # A layout may only change its game's own, so it cannot be read alone.
-                with blaming(place=f"Line {line.number}"):
-                    named = override_rules(DEFAULT_RULES, **{line.label: value}).to_json()
-                value = value if "layout" in named else str(named.get(line.label))
+            with blaming(place=f"Line {line.number}"):
+                named = override_rules(DEFAULT_RULES, **{line.label: (text := " ".join(line.words))}).to_json()
+            value = text if "layout" in named or line.label == "layout" else str(named.get(line.label))
             if fields.setdefault(line.label, value) != value:
                 raise refusal(line, f" says {value}, and an earlier one {fields[line.label]}.")
     return fields

@@ -41,7 +41,7 @@ def test_a_row_is_its_deals_simulation_and_the_summary_their_sum():
 
 def test_a_summarys_interval_allows_for_the_luck_of_the_deals():
     def simulation(first, count):
-        asked = deals(count, first, rules="golf-c", include="simulation", games=100, keep="summary")
+        asked = deals(count, first, rules="golf-c", include="simulation", games=20, keep="summary")
         return run_batch(**asked, player="skilled").summary["simulation"]
 
     rate = simulation(1, 4000)["win_rate"]

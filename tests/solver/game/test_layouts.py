@@ -223,7 +223,7 @@ def test_a_deal_past_the_limit_is_an_error_row_and_counted_apart():
     ],
 )
 def test_a_layout_as_an_editor_saves_it(written):
-    assert Rules(layout=written).layout == Layout(covered_by=((1, 2), (), ()), face_down=(0,), stock=9)
+    assert Rules(layout=written).table == Layout(covered_by=((1, 2), (), ()), face_down=(0,), stock=9)
 
 
 def test_a_mask_has_a_flag_for_each_slot():

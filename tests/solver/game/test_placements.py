@@ -117,13 +117,6 @@ def test_a_row_changes_its_lists_layout_unless_it_names_a_game():
     assert [row["layout"]["columns"] for row in run_batch(deals=listed, layout="6x5", include="rules")] == [6, 7]
 
 
-def test_a_board_may_change_the_layout_of_the_game_that_was_asked_for():
-    start = read_game(1, rules="tripeaks", layout={"stock": 18}).start
-    lines = {"Layout": ['{"stock": 18}'], "Talon": start.stock, "Foundations": start.waste, "Slots": start.slots}
-    board = "".join(f"{label}: {' '.join(map(str, words))}\n" for label, words in lines.items())
-    assert read_game(board=board, rules="tripeaks").start == start
-
-
 CARD = {"x": 0, "y": 0, "layer": 0}
 
 

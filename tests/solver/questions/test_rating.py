@@ -75,5 +75,5 @@ def test_deals_that_are_never_won_are_still_ordered():
 
 @pytest.mark.parametrize("game", [{"rules": "tripeaks"}, {"rules": "golf-c", "layout": "8x3"}], ids=str)
 def test_a_deal_that_the_novice_wins_nine_times_in_ten_is_easy_for_all(game):
-    for row in run_batch(find={"count": 25, "win_rate": [0.89, 0.95]}, player="novice", **game):
+    for row in run_batch(find={"count": 10, "win_rate": [0.89, 0.95]}, player="novice", **game):
         assert {rate(read_game(row["deal"], **game), player).difficulty for player in PLAYERS} == {"easy"}

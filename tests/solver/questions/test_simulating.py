@@ -113,5 +113,5 @@ def test_unknown_cards_are_refused():
 def test_too_many_games_are_refused_early():
     allowance = Allowance()
     with allowance.in_force(), pytest.raises(TooHardError, match="fewer"):
-        simulate(read_game(1, rules="black-hole"), "skilled", 1_000_000)
+        simulate(read_game(2, rules="black-hole"), "skilled", 1_000_000)
     assert allowance.spent < SECOND / 2
