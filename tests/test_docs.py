@@ -61,7 +61,7 @@ def test_format_examples_are_what_they_say():
     assert [read_game(board=text).start for text in blocks(page, "board")] == [read_game(2).start] * 4
     assert [verify(read_game(2), text).cards_left for text in blocks(page, "solution")] == [34, 34]
     batches = [run_plan(read_plan({}), read_rows(io.BytesIO(text.encode()))) for text in blocks(page, "batch")]
-    assert [dict(+shard.tally) for [(_, shard)] in batches] == [{"score:6": 1, "score:-5": 1}] * 3
+    assert [dict(+shard.tally) for [(_, shard)] in batches] == [{"score:6": 1, "score:-5": 1, "as_planned": 2}] * 3
 
 
 def test_links_lead_somewhere():
@@ -70,7 +70,7 @@ def test_links_lead_somewhere():
             target = page.parent / path if path else page
             assert target.exists(), (page.name, path)
             headings = re.findall(r"^#+ (.+)", target.read_text(), re.MULTILINE) if anchor else [""]
-            assert anchor in [heading.lower().replace(" ", "-") for heading in headings], (page.name, anchor)
+            assert anchor in [re.sub(r"[^\w-]", "", heading.lower().replace(" ", "-")) for heading in headings], (page.name, anchor)
 
 
 def test_every_setting_is_documented():
