@@ -11,7 +11,8 @@ from tests.support.data import BOARD_1, DATA, deals
 from tests.support.services import RELEASES, caddie, eventually, released
 
 PLAIN = ["2", {"id": "a", "board": BOARD_1}, {"deal": 3, "rules": "golf-a", "moves": ["draw"]}] * 700
-NEWER_FIGURES = {"examples", "describes", "first_errors"}
+ITS_GAME = {"rules", "draw_rule", "opening", "layout", "stock"}
+NEWER_FIGURES = {"examples", "describes", "first_errors", *ITS_GAME}
 
 
 @pytest.mark.parametrize("format", [1, 2])
@@ -26,13 +27,13 @@ def test_stored_jobs_open_and_finish(fleet, format):
     fleet.start_worker()
     eventually(lambda: {job["state"] for job in api.client.jobs()} == {"done"})
     found = {job["id"]: {"summary": job["summary"], "csv": api.results(job).text} for job in api.client.jobs()}
-    for job in found.values() if format == 1 else ():
-        job["summary"] = without_newer_figures(job["summary"])
+    for job in found.values():
+        job["summary"] = without_newer_figures(job["summary"], {1: NEWER_FIGURES, 2: ITS_GAME}.get(format, ()))
     assert found == stored["expected"]
 
 
-def without_newer_figures(summary):
-    return {name: value for name, value in summary.items() if name not in NEWER_FIGURES}
+def without_newer_figures(summary, newer=NEWER_FIGURES):
+    return {name: value for name, value in summary.items() if name not in newer}
 
 
 @pytest.mark.parametrize("version", RELEASES)
