@@ -27,7 +27,7 @@ from .questions.verifying import Proof, Replay, verify
 if TYPE_CHECKING:
     from .batch.library import Batch, Results, run_batch, solve_many, solve_range
 
-__version__ = "1.1.0"
+__version__ = "1.2.0"
 
 __all__ = [
     "Batch", "Card", "DisagreementError", "Exploration", "Game", "Hint", "IllegalMoveError", "InputError", "Layout",

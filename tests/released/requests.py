@@ -9,6 +9,16 @@ from tests.support.data import BOARD_1, deals
 
 LATE = {"columns": [["9C", "5H", "4H"], ["2D"]], "waste": "3S", "stock": 2}
 PLAYED = {"deal": 2, "moves": ["AH", "draw"]}
+PLAYERS = ("novice", "casual", "skilled")
+SHORT_PEAKS = {"deal": 7, "rules": "tripeaks", "layout": {"stock": 18}}
+PLACED = {
+    "name": "Two cards",
+    "cards": [{"x": 0, "y": 0, "layer": 0}, {"x": 1.1, "y": 0, "layer": 1, "angle": 90}],
+    "card_width": 1,
+    "card_height": 1.4,
+    "face_down": "covered",
+    "stock": 9,
+}
 SIX_HIGH = [["2H", "3H", "4H", "5H", "6H", "7H"]]
 
 QUESTIONS = [
@@ -30,6 +40,12 @@ QUESTIONS = [
     ("POST", "/v1/hint", {"deal": 1, "rules": "tripeaks", "peek": True}),
     ("POST", "/v1/hint", {"deal": 2, "layout": "6x5", "peek": True}),
     ("POST", "/v1/rate", {"deal": 2, "rules": "tripeaks"}),
+    ("POST", "/v1/rate", {"deal": 2, "rules": "tripeaks", "player": "skilled"}),
+    *(("POST", "/v1/simulate", {**SHORT_PEAKS, "player": each, "scoring": "microsoft"}) for each in PLAYERS),
+    ("POST", "/v1/hint", {**SHORT_PEAKS, "peek": True, "scoring": "microsoft"}),
+    ("POST", "/v1/verify", {"deal": 2, "solution": "AH draw 4H", "scoring": {"run": [1], "draw": -5}}),
+    ("POST", "/v1/position", {"deal": 1, "layout": PLACED}),
+    ("POST", "/v1/explore", {"position": {"columns": [["5H", "4H"]], "waste": "3S", "stock": 2}}),
 ]
 
 _BAD_GAMES = [
@@ -65,6 +81,8 @@ JOBS = [
     ("", deals(4, seed="pinned", rules="tripeaks", include=["code", "rules"])),
     ("", {"find": {"count": 2, "difficulty": ["easy", "medium"]}, "seed": "pinned"}),
     ("", {"deals": [{"deal": 2, "solution": "AH draw"}, {"deal": 2, "solution": "AH 9S"}]}),
+    ("", deals(3, rules="tripeaks", goal="winning-points", scoring="microsoft", include="simulation", games=50)),
+    ("", {"find": {"count": 2, "win_rate": [0.5, 0.7]}, "layout": PLACED, "rules": "tripeaks", "player": "novice"}),
 ]
 
 COMMANDS = [
@@ -81,4 +99,6 @@ COMMANDS = [
     "solve 0",
     "batch --first 1 --count 3 --seed pinned --layout 6x5 --include code",
     "find --count 2 --rules black-hole",
+    "simulate 2 --rules golf-c --player skilled --games 100 --json",
+    "find --count 1 --rules tripeaks --win-rate 0.33,0.37",
 ]

@@ -15,7 +15,7 @@ ITS_GAME = {"rules", "draw_rule", "opening", "layout", "stock"}
 NEWER_FIGURES = {"examples", "describes", "first_errors", *ITS_GAME}
 
 
-@pytest.mark.parametrize("format", [1, 2])
+@pytest.mark.parametrize("format", [1, 2, 3])
 def test_stored_jobs_open_and_finish(fleet, format):
     stored = json.loads((DATA / f"jobs-format-{format}.json").read_text())
     fleet.start_redis()

@@ -11,6 +11,7 @@ from caddie.solver import InputError, Rules, hint, rate, read_game, run_batch, s
 from caddie.solver.batch.inputs import planned_rows
 from caddie.solver.batch.plans import read_plan
 from caddie.solver.engines import records
+from caddie.solver.formats.answers import to_json
 from caddie.solver.questions.grading import BANDS, grade_by_wins
 from tests.support.data import deals
 from tests.support.engines import plenty
@@ -27,7 +28,7 @@ def test_find_gives_the_first_deals_of_its_bands(bands):
     wanted = {deal: each for deal, each in ratings.items() if each.solvable and (not bands or each.difficulty in bands)}
     assert [row["deal"] for row in found.rows] == list(wanted)[:8]
     for row in found.rows:
-        assert asdict(wanted[row["deal"]]).items() <= row.items()
+        assert to_json(wanted[row["deal"]]).items() <= row.items()
     assert found.summary["describes"] == "scanned"
     assert "describes" not in run_batch(**deals(1)).summary
 
