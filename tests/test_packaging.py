@@ -12,7 +12,7 @@ def normalised(requirement):
 
 
 def test_the_packages_imported_are_those_declared():
-    imported = set()
+    imported = {"uvloop"}  # Uvicorn imports it, by the name that we give.
     for path in (path for folder in ("api", "cli", "solver", "worker") for path in (ROOT / folder).rglob("*.py")):
         for node in ast.walk(ast.parse(path.read_text())):
             if isinstance(node, ast.Import):
