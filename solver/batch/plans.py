@@ -1,6 +1,6 @@
 """What a batch is to do: its options, and where its deals come from."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass, replace
 from typing import Any, Literal, NotRequired, cast
 
@@ -11,6 +11,7 @@ from ..engines.allowance import QUESTION_STATES, Allowance, Checkpoint
 from ..engines.engine import LAYOUT_COST, engine_for
 from ..engines.goals import BEST_SCORE, VERDICT, Goal
 from ..errors import InputError, blaming, listed, quote
+from ..formats.notices import layout_doubts
 from ..formats.position_json import check_keys
 from ..game.catalogue import CUSTOM_GAME
 from ..game.layouts import GOLF
@@ -119,6 +120,15 @@ class Plan:
         """Those that apply, as JSON has them."""
         values = {each.name: getattr(self, each.name) for each in PLAN_OPTIONS if each.applies_with(self.include)}
         return {name: _as_json(value) for name, value in values.items() if value is not None}
+
+    def doubts(self) -> Iterator[str]:
+        """Causes for a notice that hold for every row."""
+        if self.scoring and not self.uses_scoring:
+            yield "The scoring was not used. It counts a player's moves only in a column or field named solution"
+        if {"rating", "simulation"} <= {*self.include} and not self.player:
+            yield "With no player named, the rating is version 1, and its player is not the simulation's"
+        if self.kind != "deals":
+            yield from layout_doubts(self.rules)
 
     def with_extras(self, *names: str) -> "Plan":
         return replace(self, include=SomeOf(EXTRAS).read("include", [*self.include, *names]))

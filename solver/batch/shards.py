@@ -14,6 +14,7 @@ from ..engines.allowance import Allowance, Checkpoint, Limit, carry_on
 from ..engines.engine import engine_for
 from ..engines.simulator.samples import Sample
 from ..files.rows import ParsedRow, RawRow, parse_row
+from ..formats.notices import layout_doubts
 from ..game.catalogue import CUSTOM_GAME
 from ..game.rules import Rules
 from ..questions.grading import BANDS
@@ -28,7 +29,6 @@ from .tally import AS_PLANNED, INVALID, NON_SCORES, NOTICE, TOO_HARD, UNSCORED, 
 from .win_rates import surely_wins_at
 
 _PLAIN_DEALS_PER_STEP = 2000
-_UNUSED_SCORING = "the scoring was not used, since no row has a solution and the goal is not points"
 
 
 @dataclass
@@ -65,6 +65,7 @@ def solve_shard(
             work.solve_rows(start + offset, parsed)
         else:
             work.solve_numbers(start + offset, plan.first + (start + offset), min(step, count - offset))
+    work.shard.tally.update({NOTICE + cause: count for cause in plan.doubts()})
     return work.shard
 
 
@@ -127,9 +128,7 @@ class _Work:
         shard.tally.update(AS_PLANNED for row in rows if not row.error and row.rules == self._plan.rules)
         if "replay" in self._plan.include:
             shard.tally.update(f"replay:{_replay_end(row.replay)}" for row in rows if not row.error)
-        if self._plan.scoring and not self._plan.uses_scoring:
-            shard.tally[NOTICE + _UNUSED_SCORING] += len(rows)
-        shard.tally.update(NOTICE + cause for row in rows for cause in row.notices)
+        shard.tally.update(NOTICE + cause for row in rows for cause in {*row.notices, *layout_doubts(row.rules)})
         shard.columns["deal"] += [row.deal for row in rows]
         shard.columns["id"] += [row.id for row in rows]
         shard.columns["error"] += [row.error for row in rows]

@@ -14,7 +14,7 @@ from . import json_text
 from .board import read_board
 from .cards import JOINED_CARDS, has_suit
 from .moves import read_moves
-from .notices import Notices
+from .notices import Notices, layout_doubts
 from .position_json import POSITION_FIELDS, SOLVITAIRE_COLUMNS, check_keys, read_position
 from .text import MAX_ITEM_SIZE, refuse_binary_formats, tidy
 
@@ -72,6 +72,8 @@ def read_fields(
         error.field = error.field if error.code == "empty_waste" else source
         error.code = "invalid_deal" if source == "deal" and is_deck(fields[source]) else error.code
         raise
+    for cause in layout_doubts(game.rules):
+        notices.add(cause)
     with blaming("moves"):
         more = () if fields.get("moves") is None else read_moves(fields["moves"], game.rules.table, notices)
     if game.moves and more:  # An illegal move's index counts within `moves`.

@@ -6,9 +6,22 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from ..errors import printable, quote
+from ..game.catalogue import RULE_SETS
+from ..game.rules import Rules
 
 _PLACES_NAMED = 10
 _FRAME = re.compile(r"[\W_]*+((START|END) BOARD|sep=|tableau|columns|piles|table|slots|peaks)?[\W_]*+", re.IGNORECASE)
+
+
+def layout_doubts(rules: Rules) -> Iterator[str]:
+    """Causes for a notice, where a valid layout is likely to be another game than was meant."""
+    if not (layout := rules.layout):
+        return
+    if len({card.layer for card in layout.cards}) > 1 and not any(layout.covered_by):
+        yield "No card of the layout covers another. Check that card_width and card_height are in the units of x and y"
+    game = RULE_SETS[rules.name]
+    if rules.is_custom and game.ace_of_spades_last and layout.above == game.layout.above:
+        yield f"The layout is not {game.title}'s own, so the ace of spades is dealt like any other card"
 
 
 @dataclass

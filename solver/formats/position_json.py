@@ -103,6 +103,8 @@ def read_position(value: object, layout: Layout, notices: Notices) -> Position:
         return _read_solvitaire(value, layout, notices)
     table = next((key for key in (table, "columns", "slots") if key in value), table)
     others = [key for key in value if key not in POSITION_FIELDS and isinstance(value[key], list | Mapping)]
+    if table not in value and {"covered_by", "card_width"} & value.keys():
+        raise InputError("unknown_field", "This is a layout, and names no cards. Give it as `layout`, with a deal.")
     if others and table not in value:
         key = max(others, key=lambda key: len(str(value[key])))
         raise InputError("unknown_field", f'The table goes under the key "{table}", not {quote(key)}. {form}', key)

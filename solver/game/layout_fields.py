@@ -39,7 +39,8 @@ def read_slots(name: str, value: object, count: int) -> tuple[int, ...]:
     numbers = [_integer(slot) for slot in value]
     for slot, number in zip(value, numbers, strict=True):
         if number is None or not 0 <= number < count:
-            raise invalid_layout(f"{name} names slot {quote(slot)}, and the slots run from 0 to {count - 1}.")
+            advice = " Replace each id with its card's place in the list." if number is None else ""
+            raise invalid_layout(f"{name} names slot {quote(slot)}, and the slots run from 0 to {count - 1}.{advice}")
     return tuple(sorted({number or 0 for number in numbers}))
 
 
@@ -92,6 +93,8 @@ def _placement(card: object, name: str) -> Placement:
 
 
 def read_placements(cards: object) -> tuple[Placement, ...]:
-    if not isinstance(cards, list | tuple) or not 1 <= len(cards) <= MOST_SLOTS:
-        raise invalid_layout(f"cards must be a list of 1 to {MOST_SLOTS} cards, each with x, y and layer.")
+    if not isinstance(cards, list | tuple):
+        raise invalid_layout(f"cards must be a list, with x, y and layer for each card, not {quote(cards)}.")
+    if not 1 <= len(cards) <= MOST_SLOTS:
+        raise invalid_layout(f"The table has {len(cards):,} cards, and can have 1 to {MOST_SLOTS}.")
     return tuple(_placement(card, f"cards[{slot}]") for slot, card in enumerate(cards))

@@ -74,7 +74,7 @@ class Layout:
         self._set(**(self._checked_columns() if in_columns else self._checked_slots()))
         given: object = self.face_down
         hidden = range(self.slots) if isinstance(given, str) and given.strip().lower() == "covered" else given
-        if isinstance(hidden, str):
+        if isinstance(hidden, str | bool):
             raise invalid_layout(f'face_down must be a list of slots or "covered", not {quote(hidden)}.')
         face_down = read_slots("face_down", unmasked(hidden, self.slots), self.slots)
         self._set(

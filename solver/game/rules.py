@@ -55,7 +55,8 @@ def as_layout(value: object, otherwise: Layout) -> Layout:
         except (ValueError, RecursionError) as error:
             raise invalid_layout(f"Its JSON cannot be read: {error}.") from None
     if not isinstance(value, Layout | Mapping):
-        raise invalid_layout(f'{quote(value)} is not a layout. Write "6x5", or {{"columns": 6, "rows": 5}}.')
+        forms = '"6x5", {"columns": 6, "rows": 5}, or an object with its list under "cards" or "covered_by"'
+        raise invalid_layout(f"{quote(value)} is not a layout. Write {forms}.")
     return value if isinstance(value, Layout) else layout_from_json(value, otherwise)
 
 

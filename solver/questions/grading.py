@@ -6,6 +6,7 @@ close a simulated player comes (engines/simulator), how seldom the novice wins, 
 
 from bisect import bisect_right
 from collections.abc import Collection
+from dataclasses import replace
 from math import fsum, log
 from typing import NamedTuple
 
@@ -59,6 +60,13 @@ def _closeness(sample: Sample) -> float:
     return fsum(count / (1 + max(score, 0)) ** 2 for score, count in sample.scores.items()) / sample.games
 
 
+def _score_bands(rules: Rules) -> ScoreBands:
+    """A game keeps its bands when only its stock changes. Otherwise a shorter stock could make a deal easier."""
+    game = RULE_SETS[rules.name]
+    is_its_table = not rules.is_custom or replace(rules.table, stock=game.layout.stock) == game.layout
+    return (game.score_bands.get(rules.draw_rule) if is_its_table else None) or _UNFITTED_SCORE_BANDS
+
+
 def grade_by_player(record: bytes, rules: Rules, player: str, critical_moves: int, allowance: Allowance) -> Grade:
     """Version 2."""
     samples = {name: Sample(record, rules, name).play_up_to(GAMES, allowance) for name in {player, "novice"}}
@@ -67,8 +75,7 @@ def grade_by_player(record: bytes, rules: Rules, player: str, critical_moves: in
         + _NOVICE_POINTS * _rarity(samples["novice"].win_rate)
         + min(critical_moves, _CRITICAL_POINTS)
     )
-    fitted = None if rules.is_custom else RULE_SETS[rules.name].score_bands.get(rules.draw_rule)
-    thresholds = fitted or _UNFITTED_SCORE_BANDS
+    thresholds = _score_bands(rules)
     if samples["novice"].win_rate >= _SURELY_EASY:
         score = min(score, thresholds.medium - 0.1)
     score = round(score, 1)

@@ -114,7 +114,15 @@ def test_deals_at_a_win_rate_can_be_played_and_downloaded(levels):
         levels.get_by_role("link", name=f"Play {pack[-1]['deal']}").click()
     expect_status(popup.value, "Your move.")
     expect(popup.value.locator("#round-title")).to_contain_text(NAME)
+    expect(popup.value.locator("#points")).to_have_text("0 points")
     assert pack[-1]["code"] in popup.value.url
+    levels.get_by_label("Stock", exact=True).fill("18")
+    levels.wait_for_timeout(1000)
+    expect(levels.locator("#pack-outdated")).to_be_hidden()
+    levels.get_by_label("Stock", exact=True).fill("17")
+    expect(levels.locator("#pack-outdated")).to_be_visible()
+    levels.reload()
+    expect(levels.locator("#preview-title")).to_have_text(NAME)
 
 
 def test_a_search_that_finds_nothing_can_be_stopped(levels):

@@ -105,7 +105,8 @@ export function drawJob(job) {
   byId("csv").disabled = byId("ndjson").disabled = rows === 0;
   byId("cancel").disabled = !isActive(job);
   byId("resume").disabled = job.state !== "cancelled" && job.state !== "failed";
-  const counts = !job.find && summary.win_rate !== null && summary.cards_left_histogram;
+  // Beside players' own solutions, a chart of best play would pass for theirs.
+  const counts = !job.find && !summary.replays && summary.win_rate !== null && summary.cards_left_histogram;
   redraw(byId("throughput"), samples.length > 1 ? throughputChart(samples) : []);
   redraw(byId("histogram"), counts ? scoreHistogram(counts, (cards) => exampleLink(job, cards)) : []);
 }

@@ -6,11 +6,11 @@ const either = new Intl.ListFormat("en", { type: "disjunction" });
 
 export const isActive = (job) => job.state === "queued" || job.state === "running";
 
-export function jobName({ range, find, seeded, file_name: file, progress }) {
+export function jobName({ range, find, player, seeded, file_name: file, progress }) {
   const secret = seeded ? "secret " : "";
   if (range) return `${plural(range.count, `${secret}deal`)} from ${range.first}`;
   if (!find) return `${file ?? "A list"}, ${plural(progress.total, "row")}`;
-  const rates = find.win_rate ? `, won ${find.win_rate.map((end) => percent(end, 1)).join(" to ")} of the time` : "";
+  const rates = find.win_rate ? ` at ${find.win_rate.map((end) => percent(end, 1)).join(" to ")} (${player})` : "";
   return `Find ${plural(find.count, `${secret}${either.format([find.difficulty ?? "winnable"].flat())} deal`)}${rates}`;
 }
 

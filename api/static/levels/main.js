@@ -1,12 +1,13 @@
 // The levels page: draw a layout, choose its stock, and find deals for it.
 
-import { byId, labelOf, redraw } from "../dom.js";
+import { byId, formFields, labelOf, redraw } from "../dom.js";
 import { clearError, reporting, showError } from "../errors.js";
 import { drawCurves, measureCurves } from "./curves.js";
 import { drawDesign, exampleText, readDesign } from "./design.js";
-import { findPack, packActions } from "./pack.js";
+import { findPack, markIfOutdated, packActions } from "./pack.js";
 
 const TYPING_MS = 300;
+const KEPT_FORM = "caddie-level"; // in the tab's own storage, so that a reload loses nothing
 
 const form = byId("design-form");
 const running = new Map(); // from a task to what aborts it
@@ -41,6 +42,7 @@ async function preview(signal) {
   }
   byId("preview").classList.toggle("stale", !shown);
   drawCurves(shown);
+  markIfOutdated(shown);
 }
 
 async function chart(signal) {
@@ -53,9 +55,13 @@ async function chart(signal) {
 
 const pack = async (signal) => findPack(await readDesign(signal), signal);
 
+for (const [name, value] of Object.entries(JSON.parse(sessionStorage.getItem(KEPT_FORM)) ?? {})) {
+  form.elements[name].value = value;
+}
 form.onsubmit = (event) => event.preventDefault();
 form.oninput = ({ target }) => {
   if (target.name !== "stock") running.get(chart)?.abort();
+  sessionStorage.setItem(KEPT_FORM, JSON.stringify(formFields(form)));
   clearTimeout(timer);
   timer = setTimeout(alone, TYPING_MS, preview);
 };

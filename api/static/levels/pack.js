@@ -36,17 +36,18 @@ function news({ state, find, player, progress, summary, scan_limit_reached: isSh
     .join(" ");
 }
 
-function levelRow({ deal, code, player_win_rate: rate, difficulty_score: score, points }) {
-  const link = { href: addressOfDeal(code, pickRules(job)), target: "_blank", "aria-label": `Play ${deal}` };
-  const figures = [percent(rate, 1), score.toFixed(1), ...(job.scoring ? [number(points)] : [])];
-  return [deal, ...figures, element("a", link, "Play")];
+function levelRow({ deal, code, player_win_rate: rate, difficulty, difficulty_score: score, points }, scoring) {
+  const link = { href: addressOfDeal(code, { ...pickRules(job), ...(scoring && { scoring }) }), target: "_blank", "aria-label": `Play ${deal}` };
+  const figures = [percent(rate, 1), `${difficulty}, ${Math.round(score)} of 100`, ...(scoring ? [number(points)] : [])];
+  return [deal.replace("pysolfc:", ""), ...figures, element("a", link, "Play")];
 }
 
 export async function findPack({ rules }, signal) {
-  byId("pack").hidden = true;
+  byId("pack").hidden = byId("pack-outdated").hidden = true;
   redraw(byId("pack-state"));
+  const asked = request(rules);
   try {
-    await runJob(request(rules), signal, (latest) => {
+    await runJob(asked, signal, (latest) => {
       job = latest;
       byId("pack-stop").hidden = !isActive(job);
       redraw(byId("pack-state"), news(job));
@@ -60,10 +61,15 @@ export async function findPack({ rules }, signal) {
     byId("pack-table"),
     table(
       headings,
-      lines.map((line) => levelRow(JSON.parse(line))),
+      lines.map((line) => levelRow(JSON.parse(line), asked.scoring)),
     ),
   );
   byId("pack").hidden = !lines.length;
+}
+
+/** A pack stays while the designer tries other levels, but must not pass for theirs. */
+export function markIfOutdated(design) {
+  byId("pack-outdated").hidden = !job || JSON.stringify(pickRules(job)) === JSON.stringify(design?.rules);
 }
 
 /** By the id of its button. */

@@ -19,7 +19,7 @@ function withLayoutOfCode(request) {
   return { ...request, ...(size && { layout: size }), ...(game && { rules: game }) };
 }
 
-export async function dealAsked(request, signal) {
+export async function dealAsked({ scoring, ...request }, signal) {
   const game = await post("/v1/position", withLayoutOfCode(request), { signal });
   const [rules, name] = [pickRules(game), request.deal?.trim()];
   // A code has suits, and is laid out by the opening, so it need not give a pasted board back.
@@ -32,6 +32,7 @@ export async function dealAsked(request, signal) {
     start: game.start,
     moves: game.moves,
     rules,
+    scoring,
     marks: game.moves.length ? ["joined"] : [],
   });
 }

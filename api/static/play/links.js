@@ -14,9 +14,9 @@ export function linkTo(round, moves = round.moves) {
   return `#${new URLSearchParams(fields).toString().replace(/%(2C|3A|40)/g, decodeURIComponent)}`;
 }
 
-/** The address at which a deal or a code starts. `rules` are the rule fields of a reply. */
-export function addressOfDeal(deal, { layout, ...rules }) {
-  return siteUrl(`/#${new URLSearchParams({ deal, ...rules, ...(layout && { layout: layoutText(layout) }) })}`);
+/** The address at which a deal or a code starts. It takes the rule fields of a reply, and a `scoring` as text. */
+export function addressOfDeal(deal, { layout, ...fields }) {
+  return siteUrl(`/#${new URLSearchParams({ deal, ...fields, ...(layout && { layout: layoutText(layout) }) })}`);
 }
 
 export const addressOf = (round) => siteUrl(`/${linkTo(round)}`);

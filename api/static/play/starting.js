@@ -23,7 +23,7 @@ function put(next, news = "Your move.", options = {}) {
 
 function putNew(dealt, news) {
   markIfSeen(dealt);
-  dealt.scoring = round?.scoring ?? null; // A player who counts points goes on counting them.
+  dealt.scoring ??= round?.scoring ?? null; // A player who counts points goes on counting them.
   // Two blank tables look alike, and are not the same game.
   put((!dealt.lacksACard && keptAt(linkTo(dealt))) || dealt, news);
 }

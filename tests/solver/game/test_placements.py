@@ -143,3 +143,17 @@ CARD = {"x": 0, "y": 0, "layer": 0}
 def test_a_fault_is_named(layout, cause):
     with pytest.raises(InputError, match=cause):
         read_game(1, layout=layout)
+
+
+@pytest.mark.parametrize(
+    ("game", "cause"),
+    [
+        ({"layout": TRIPEAKS_CARDS | SIZE}, "No card of the layout covers another"),
+        ({"rules": "black-hole", "layout": {"face_down": "covered"}}, "ace of spades"),
+    ],
+)
+def test_a_doubtful_layout_has_a_notice_everywhere(game, cause):
+    batches = [run_batch(**source, **game) for source in (deals(2), {"deals": [1, {"deal": 2, "moves": []}]})]
+    assert [cause in notice for notice in read_game(1, **game).notices] == [True]
+    assert [[cause in notice and "In 2 rows" in notice for notice in each.notices] for each in batches] == [[True]] * 2
+    assert not read_game(1, layout=TRIPEAKS_CARDS).notices

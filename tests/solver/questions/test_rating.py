@@ -77,3 +77,8 @@ def test_deals_that_are_never_won_are_still_ordered():
 def test_a_deal_that_the_novice_wins_nine_times_in_ten_is_easy_for_all(game):
     for row in run_batch(find={"count": 10, "win_rate": [0.89, 0.95]}, player="novice", **game):
         assert {rate(read_game(row["deal"], **game), player).difficulty for player in PLAYERS} == {"easy"}
+
+
+def test_a_game_keeps_its_bands_with_another_stock():
+    ratings = [rate(read_game(8, rules="tripeaks", layout={"stock": stock}), "skilled") for stock in (23, 22)]
+    assert [(each.difficulty, each.difficulty_score) for each in ratings] == [("expert", 52.9)] * 2
