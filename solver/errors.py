@@ -9,6 +9,8 @@ LARGEST_EXACT_FLOAT = 2**53
 
 # What a terminal would obey rather than show, and what reorders the text around it. Tabs and newlines may stay.
 _CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+_JSON_WORDS = {"None": "null", "True": "true", "False": "false"}
+_STRING_OR_WORD = re.compile(r"""'(?:[^'\\]|\\.)*+'?|"(?:[^"\\]|\\.)*+"?|\w+""")
 
 
 class InputError(ValueError):
@@ -57,10 +59,10 @@ def blaming(field: str | None = None, place: str | None = None) -> Iterator[None
 
 
 def quote(value: object) -> str:
-    """A user's value, short enough for a message."""
+    """A user's value, short enough for a message. Most come from JSON, so null, true and false are spelled as there."""
     if isinstance(value, int) and abs(value) > 10**40:
         return "a number of over 40 digits"
-    text = repr(value)
+    text = _STRING_OR_WORD.sub(lambda found: _JSON_WORDS.get(found[0], found[0]), repr(value)[:61])
     return text if len(text) <= 60 else f"{text[:57]}..."
 
 
@@ -90,4 +92,5 @@ def read_count(name: str, value: object, most: int) -> int:
 
 
 def wrong_type(name: str, value: object, wanted: str) -> TypeError:
-    return TypeError(f"{name} must be {wanted}, not {type(value).__name__}: {quote(value)}.")
+    shown = value if value is None or isinstance(value, bool) else quote(value)  # Only Python's callers see this.
+    return TypeError(f"{name} must be {wanted}, not {type(value).__name__}: {shown}.")

@@ -8,10 +8,10 @@ from typing import Literal
 from ..formats.board_lines import HEADERS, Kind, Line, classify
 from ..formats.cards import has_suit, look_up_card
 from ..formats.lookahead import Lookahead
-from ..formats.notices import Notices
 from ..game.cards import UNSEEN
 from ..game.layouts import GOLF, Layout
 from .rows import RawRow
+from .titles import Titles
 
 PARTS = (*HEADERS, Kind.COLUMN, Kind.UNKNOWN)
 
@@ -25,8 +25,8 @@ _TIDY_BOARD = re.compile(rf"(?:{_TALON}{_WASTE}|{_WASTE}{_TALON})(?:(?:[1-9TJQKA
 class _Board:
     """The lines of one board so far. Its parts are its headers and columns, and any lines of stray cards."""
 
-    def __init__(self, layout: Layout, notices: Notices) -> None:
-        self.layout, self.width, self.notices = layout, layout.columns or layout.slots, notices
+    def __init__(self, layout: Layout, titles: Titles) -> None:
+        self.layout, self.width, self.titles = layout, layout.columns or layout.slots, titles
         self.lines: list[Line] = []
         self.parts: list[Line] = []
         self.kinds: set[Kind] = set()
@@ -40,7 +40,7 @@ class _Board:
         self.columns += line.kind is Kind.COLUMN or (line.kind is Kind.BLANK and bool(self.parts))
         self.kinds |= {line.kind}.intersection(PARTS)
         if line.kind in _TITLES and not 0 < len(self.lines) < _MOST_LINES:
-            self.notices.add_title(line.number, line.text)
+            self.titles.pass_over(line.number, line.text)
         elif len(self.lines) == _MOST_LINES:
             self.fault = f"The board is over the limit of {_MOST_LINES} lines."
         else:
@@ -89,7 +89,7 @@ class _Board:
 
     def hand_over(self, line: Line, upcoming: Lookahead[Line], *, is_either: bool) -> "_Board":
         """Starts the next board, with the titles that are its own. One with no gap on either side goes to both."""
-        tail, following = self._tail(), _Board(self.layout, self.notices)
+        tail, following = self._tail(), _Board(self.layout, self.titles)
         own = list(takewhile(lambda each: each.kind is not Kind.BLANK, tail))
         # An eighth column may be the next board's stock without its label. Rules may be either board's.
         has_stray = line.kind is Kind.WASTE and sum(map(self._is_column, self.parts)) == self.width + 1
@@ -115,7 +115,7 @@ class _Board:
         return RawRow(self.lines[0].number, "error" if self.fault else "board", self.fault or text)
 
 
-def board_rows(numbered: Iterator[tuple[int, str]], layout: Layout, notices: Notices) -> Iterator[RawRow]:
+def board_rows(numbered: Iterator[tuple[int, str]], layout: Layout, titles: Titles) -> Iterator[RawRow]:
     """Boards as programs write them are cut several times faster, for as long as the file holds no others."""
     first, texts = 0, list[str]()
     for number, text in numbered:
@@ -131,15 +131,26 @@ def board_rows(numbered: Iterator[tuple[int, str]], layout: Layout, notices: Not
     lines = Lookahead(
         classify(n, text[:_LONGEST_LINE] + " (too-long)" * (len(text) > _LONGEST_LINE)) for n, text in rest
     )
-    board = _Board(layout, notices)
+    earlier: dict[str, Line] = {}
+    for board in _boards(lines, layout, titles):
+        own = {line.label: line for line in board.lines if line.kind is Kind.RULE}
+        for line in (line for field, line in earlier.items() if field not in own):
+            cause = "Rules beside one board were not used for the boards below it. Repeat them for each board"
+            titles.notices.add(cause, f"line {line.number}", line.text)
+        earlier = own
+        yield board.row()
+
+
+def _boards(lines: Lookahead[Line], layout: Layout, titles: Titles) -> Iterator[_Board]:
+    board = _Board(layout, titles)
     for line in lines:
         side = board.side(line, lines) if line.kind in PARTS else "this"
         if side != "next":
             board.add(line)
         if side != "this":
             done, board = board, board.hand_over(line, lines, is_either=side == "either")
-            yield done.row()
+            yield done
         if side == "next":
             board.add(line)
     if board.lines:
-        yield board.row()
+        yield board

@@ -5,11 +5,11 @@ from itertools import pairwise, starmap
 
 from ..formats.board_lines import Kind, Line, classify
 from ..formats.cards import JOINED_CARDS, look_up_card
-from ..formats.notices import Notices
 from ..formats.slot_boards import deck_sizes
 from ..game.cards import UNSEEN
 from ..game.rules import Rules
 from .rows import RawRow
+from .titles import Titles
 
 
 def holds_decks(sample: list[Line], rules: Rules) -> bool:
@@ -21,7 +21,7 @@ def holds_decks(sample: list[Line], rules: Rules) -> bool:
     return bool(rules.table.covered_by) and 2 * cards > deck_sizes(rules)[0]
 
 
-def deck_rows(numbered: Iterable[tuple[int, str]], rules: Rules, notices: Notices) -> Iterator[RawRow]:
+def deck_rows(numbered: Iterable[tuple[int, str]], rules: Rules, titles: Titles) -> Iterator[RawRow]:
     """Short lines are joined until they hold a deck. If cards are missing, a title or the next top row ends it."""
     size, slots, held, cards = deck_sizes(rules)[0], rules.table.slots, list[Line](), 0
     for line in (line for line in starmap(classify, numbered) if line.kind is not Kind.BLANK):
@@ -30,9 +30,13 @@ def deck_rows(numbered: Iterable[tuple[int, str]], rules: Rules, notices: Notice
         if held and (is_alone or is_top or cards >= size or cards + len(line.words) > rules.table.pack_size + 2):
             yield _row(held)
             held, cards = [], 0
-        if line.kind in (Kind.REMARK, Kind.PROSE):
-            notices.add_title(line.number, line.text)
+        if line.kind is not Kind.COLUMN and titles.takes_rules(line.number, line.text):
+            continue
+        if line.kind in (Kind.REMARK, Kind.PROSE, Kind.OTHER_ORDER):
+            titles.pass_over(line.number, line.text)
         elif is_alone:
+            if line.kind is not Kind.COLUMN:
+                titles.watch(line.number, line.text)
             yield _row([line])
         else:
             held.append(line)

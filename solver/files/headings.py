@@ -7,9 +7,9 @@ from functools import lru_cache
 from ..errors import UnreadableError, quote
 from ..formats.board_lines import USUAL_RULES
 from ..formats.cards import is_surely_a_card, look_up_card
-from ..formats.notices import Notices
-from ..game.catalogue import DRAW_RULES, GAME_NAMES, OPENINGS, RULE_SETS
+from ..game.catalogue import DRAW_RULES, GAME_NAMES, GOLF_RULES, OPENINGS, RULE_SETS
 from ..game.rules import as_choice
+from .titles import Titles
 
 SOURCE_COLUMNS = {"deal", "code", "board", "position"}
 KNOWN_COLUMNS = {*SOURCE_COLUMNS, "id", "moves", "rules", "draw_rule", "opening"}
@@ -76,8 +76,8 @@ def _could_be(field: str, text: str) -> bool:
 class Columns:
     """Where each thing is in a row. `ahead` are the first rows, which show what a shared heading means."""
 
-    def __init__(self, headings: list[str], line: int, ahead: list[list[str]], notices: Notices) -> None:
-        self.headings, self.names, self._notices = headings, list(map(column_name, headings)), notices
+    def __init__(self, headings: list[str], line: int, ahead: list[list[str]], titles: Titles) -> None:
+        self.headings, self.names, self._titles = headings, list(map(column_name, headings)), titles
         found = sources(self.names)
         self._roles = ["deal" if name in found and name not in KNOWN_COLUMNS else name for name in self.names]
         if twice := next((name for name in sorted(KNOWN_COLUMNS) if self._roles.count(name) > 1), None):
@@ -88,9 +88,16 @@ class Columns:
         self._is_log = {"game_number", "started_at"} <= {*self.names}  # In PySolFC's, every row names its game.
         filled = [(index, cell) for cells in ahead for index, cell in enumerate(cells[: len(headings)]) if cell]
         used = {index for index, cell in filled if self._field(index, cell)}
+        self._passed_over: set[int] = set()
         for index in sorted({index for index, _ in filled} - used):
-            why = ", as its values are not what Caddie means by that heading" * (self.names[index] in SHARED_COLUMNS)
-            notices.add(f"A column was passed over{why}", quote(headings[index] or index + 1))
+            self._pass_over(index)
+        games = {as_choice(cell) for index, cell in filled if self._roles[index] in _GAME_COLUMNS} - {"golf"}
+        self._is_golf_exact = self._is_log or any(GAME_NAMES.get(game) in GOLF_RULES for game in games)
+
+    def _pass_over(self, index: int) -> None:
+        self._passed_over.add(index)
+        why = ", as its values are not what Caddie means by that heading" * (self.names[index] in SHARED_COLUMNS)
+        self._titles.notices.add(f"A column was passed over{why}", quote(self.headings[index] or index + 1))
 
     def _field(self, index: int, cell: str) -> str | None:
         """A shared heading is Caddie's from the first cell that shows it, so that a later typo is an error."""
@@ -114,7 +121,12 @@ class Columns:
                 if first != cell and GAME_NAMES.get(as_choice(first), first) != GAME_NAMES.get(name):
                     fault = f"One column says {quote(first)}, and another {quote(cell)}. Keep one of them."
             elif name in _RULE_WORDS:
-                self._notices.add("Rules under a heading of another kind were not used", f"line {line}", cell)
-        if "game" in fields:
-            fields.setdefault("rules", fields.pop("game"))
+                self._titles.notices.add("Rules under a heading of another kind were not used", f"line {line}", cell)
+            elif cell and not field and index not in self._passed_over:
+                if self._roles[index] in _MAY_NAME_THE_GAME:
+                    self._titles.notices.add("A cell that names no game was passed over", f"line {line}", cell)
+                else:
+                    self._pass_over(index)
+        if fields.pop("game", None) and "rules" not in fields:
+            fields["rules"] = self._titles.plain_golf(f"line {line}", is_exact=self._is_golf_exact)
         return fields, fault

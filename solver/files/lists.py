@@ -7,14 +7,21 @@ from ..deals.decks import read_deal
 from ..errors import InputError, UnreadableError, quote
 from ..formats.board import refuse_bare_deck
 from ..formats.board_lines import classify
-from ..formats.notices import Notices
 from ..game.cards import DECK
 from ..game.rules import DEFAULT_RULES
 from .rows import RawRow
+from .titles import Titles
 
 _CELLS_OR_GROUPS = re.compile(r"[\s,;]*+\d{1,3}([, ]\d{3}){1,4}[\s,;]*+")
+_DEAL_START = re.compile(r"#?(\d|(ms|kpat|pysolfc):?\d|golf\d-)", re.IGNORECASE)
 # In PySolFC's status bar, a deal's name starts with the same sign as a comment.
 _COMMENT = re.compile(r"#(?!(ms|kpat|pysolfc):?\d)[# ]*+[^\W\d_]", re.IGNORECASE)
+_OTHER_FIGURES = re.compile(
+    r"(?!.*(deal|game|seed))(\w+[ _])?(points?|pts|scores?|totals?|times?|seconds|minutes|wins|losses|moves|ranks?"
+    r"|ratings?|prices?|costs?|amounts?|years?|ages?|counts?|(cards|stock)[ _]left)( ?\(.*\))?:?",
+    re.IGNORECASE,
+)
+_SHEET_OF_FIGURES = re.compile(r"(high ?)?scores?|points|totals|stats|statistics", re.IGNORECASE)
 
 
 class NoDealsError(UnreadableError):
@@ -55,13 +62,25 @@ def lines_above_list(sample: list[str]) -> tuple[int, int]:
     return first or 0, end if all(" " in name for name in names[:end] if name) else 0
 
 
-def list_rows(numbered: Iterable[tuple[int, str]], notices: Notices) -> Iterator[RawRow]:
+def refuse_other_figures(sheet: str, heading: str) -> None:
+    """Any whole number is a deal's name, so only a label can tell that a sheet holds other figures."""
+    label = bare(heading)[:100]
+    if _OTHER_FIGURES.fullmatch(label) or _SHEET_OF_FIGURES.fullmatch(label := sheet):
+        detail = f'Its numbers are labelled {quote(label)}. If they are deals, head their column "deal".'
+        raise NoDealsError("unreadable_file", detail)
+
+
+def list_rows(numbered: Iterable[tuple[int, str]], titles: Titles) -> Iterator[RawRow]:
     for number, line in numbered:
         if line.isdecimal():
             yield RawRow(number, "name", line)
-        elif _COMMENT.match(name := bare(line)):
-            notices.add_title(number, line)
+        elif not (name := bare(line)) or (not _DEAL_START.match(name) and titles.takes_rules(number, line)):
+            continue
+        elif _COMMENT.match(name):
+            titles.pass_over(number, line)
         elif _CELLS_OR_GROUPS.fullmatch(line):
             yield RawRow(number, "error", f"{quote(name)} could be one deal or several. Put one on a line, ungrouped.")
-        elif name:
+        else:
+            if not _DEAL_START.match(name):
+                titles.watch(number, line)
             yield RawRow(number, "name", name)

@@ -14,13 +14,13 @@ from ..formats.json_text import JsonStream
 from ..formats.lookahead import Lookahead
 from ..formats.notices import Notices
 from ..formats.text import MAX_ITEM_SIZE, open_texts, pieces, read_text
-from ..game.catalogue import GAME_NAMES
-from ..game.rules import DEFAULT_RULES, Rules, as_choice, override_rules
+from ..game.rules import DEFAULT_RULES, Rules, override_rules
 from .boards import PARTS, board_rows
 from .deck_lines import deck_rows, holds_decks
-from .lists import NoDealsError, lines_above_list, list_rows
+from .lists import NoDealsError, bare, is_deal_name, lines_above_list, list_rows, refuse_other_figures
 from .rows import RawRow
 from .sheets import find_header, sheet_rows
+from .titles import Titles
 
 JSON_ARRAY = re.compile(r"\[(?!START BOARD|=)")
 
@@ -28,6 +28,7 @@ _SAMPLE_LINES = 200
 _SAMPLE_SIZE = 2**20
 _HEAD_SIZE = 16 * 1024
 _DEALS_OBJECT = re.compile(r'\{[^{[]*"deals"\s*+:\s*+\[')
+_ARRAY_START = re.compile(r'\s*+\[\s*+(?:$|[{"\d[])')
 _PRETTY_JSON = re.compile(r'\{[^\n]*+\n\s*+["\]}[](?!\{)')
 
 Cutter = Callable[[Iterator[tuple[int, str]]], Iterator[RawRow]]
@@ -41,18 +42,19 @@ def read_rows(
     `rules` only tell where one board ends and the next begins. `notices` are complete once the last row is read.
     """
     notices, refusals, has_rows = notices or Notices(), [], False
-    for sheet, text in open_texts(file, limit):
+    for sheet, text in open_texts(file, limit, notices):
         notices.sheet = sheet
         try:
             with blaming(place=sheet and f"Sheet {quote(sheet)}"):
-                for row in _rows(Lookahead(pieces(text)), sheet, rules, notices):
+                for row in _rows(Lookahead(pieces(text)), rules, notices):
                     has_rows = True
                     yield row
         except NoDealsError as refusal:
             refusals.append(refusal)
             notices.add('A sheet was passed over, as it is no list of deals and has no column headed "deal"')
+        notices.sheet = None
     if not has_rows:
-        raise refusals[0] if refusals else UnreadableError("no_deals", "The file holds no deals.")
+        raise refusals[0] if refusals else UnreadableError("no_deals", " ".join(["The file holds no deals.", *notices]))
 
 
 def first_lines(text: Lookahead[str]) -> tuple[str, list[str]]:
@@ -66,7 +68,7 @@ def first_lines(text: Lookahead[str]) -> tuple[str, list[str]]:
     return "\n".join(lines).lstrip()[:_HEAD_SIZE], lines
 
 
-def _rows(text: Lookahead[str], sheet: str | None, rules: Rules, notices: Notices) -> Iterator[RawRow]:
+def _rows(text: Lookahead[str], rules: Rules, notices: Notices) -> Iterator[RawRow]:
     head, sample = first_lines(text)
     is_pretty = _PRETTY_JSON.match(head) and not head.partition("\n")[0].rstrip().endswith("}")
     if is_pretty or JSON_ARRAY.match(head) or _DEALS_OBJECT.match(head):
@@ -75,35 +77,56 @@ def _rows(text: Lookahead[str], sheet: str | None, rules: Rules, notices: Notice
         return iter([RawRow(1, "board", _within_limit("".join(text.take(MAX_ITEM_SIZE + 1, len)), "save"))])
     _within_limit("".join(text.upcoming(1)))
     lines = [] if head.startswith("{") else list(starmap(classify, enumerate(sample, 1)))
-    game = as_choice(sheet or "")
-    named = {"rules": game} if game in GAME_NAMES and game != "golf" else {}
-    above, start, cut = _form(lines, sample, override_rules(rules, **named), notices)
+    above, start, cut = _form(lines, sample, titles := Titles(rules, notices))
     # Rules that are named above the rows are those of each that names none. Other lines there are titles.
+    titles.read_top(lines[:above])
     for line in lines[: min(above, start)]:
         if line.kind is not Kind.RULE:
-            notices.add_title(line.number, line.text)
-    named |= rule_fields(lines[:above])
-    used = {line.number for line in lines[:above] if line.kind is Kind.RULE}
-    rows = cut(islice(enumerate(map(_within_limit, text), 1), start, None))
-    return (RawRow(*row[:4], sheet, named) for row in rows if row.line not in used) if sheet or named else rows
+            titles.pass_over(line.number, line.text)
+    numbered = islice(enumerate(map(_within_limit, text), 1), start, None)
+    if used := {line.number for line in lines[start:above] if line.kind is Kind.RULE}:
+        return titles.applied(cut(each for each in numbered if each[0] not in used))
+    return titles.applied(cut(numbered))
 
 
-def _form(lines: list[Line], sample: list[str], rules: Rules, notices: Notices) -> tuple[int, int, Cutter]:
+def _form(lines: list[Line], sample: list[str], titles: Titles) -> tuple[int, int, Cutter]:
     """How many lines stand above the deals, how many of those are no rows, and what cuts the rest."""
     first_header = next((index for index, line in enumerate(lines) if line.kind in HEADERS), None)
     if header := find_header(sample[: len(lines)][:first_header]):
-        return header.line - 1, header.line, partial(sheet_rows, header=header, notices=notices)
-    titles = list(takewhile(lambda line: line.kind not in PARTS, lines))
+        return header.line - 1, header.line, partial(sheet_rows, header=header, titles=titles)
+    top = list(takewhile(lambda line: line.kind not in PARTS, lines))
     if first_header is not None:  # Titles are all boards' only if a blank line sets them apart.
-        apart = takewhile(lambda line: line.kind is not Kind.FIGURE, titles)
+        apart = takewhile(lambda line: line.kind is not Kind.FIGURE, top)
         end = max((line.number for line in apart if line.kind is Kind.BLANK), default=0)
-        layout = override_rules(rules, **rule_fields(titles[:end])).table
-        return end, end, partial(board_rows, layout=layout, notices=notices)
-    if len(titles) < len(lines) and holds_decks(lines, rules := override_rules(rules, **rule_fields(titles))):
-        return len(titles), len(titles), partial(deck_rows, rules=rules, notices=notices)
+        layout = override_rules(titles.rules, **rule_fields(top[:end])).table
+        return end, end, partial(board_rows, layout=layout, titles=titles)
+    if len(top) < len(lines) and holds_decks(lines, rules := override_rules(titles.rules, **rule_fields(top))):
+        return len(top), len(top), partial(deck_rows, rules=rules, titles=titles)
+    _refuse_array_below_title(sample)
     if any(line.lstrip().startswith("{") for line in sample):
-        return 0, 0, lambda numbered: (RawRow(number, "json", line) for number, line in numbered if line.strip())
-    return *lines_above_list(sample), partial(list_rows, notices=notices)
+        return 0, 0, partial(_json_lines, titles=titles)
+    above, start = lines_above_list(sample)
+    if titles.notices.sheet:
+        refuse_other_figures(titles.notices.sheet, sample[above - 1] if above else "")
+    return above, start, partial(list_rows, titles=titles)
+
+
+def _refuse_array_below_title(sample: list[str]) -> None:
+    for number, line in enumerate(takewhile(lambda line: not line.lstrip().startswith("{"), sample), 1):
+        if is_deal_name(bare(line)):
+            return
+        if _ARRAY_START.match(line):
+            detail = f"The JSON array at line {number} has a title or a comment above it. JSON has none, so remove it."
+            raise NoDealsError("invalid_json", detail)
+
+
+def _json_lines(numbered: Iterator[tuple[int, str]], titles: Titles) -> Iterator[RawRow]:
+    for number, line in numbered:
+        if not line.startswith("{"):
+            if not line.strip() or titles.takes_rules(number, line):
+                continue
+            titles.watch(number, line.partition("{")[0])
+        yield RawRow(number, "json", line)
 
 
 def _within_limit(text: str, what: str = "line") -> str:

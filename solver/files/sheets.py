@@ -5,13 +5,14 @@ from collections.abc import Iterable, Iterator
 from itertools import takewhile
 from typing import NamedTuple
 
+from ..formats.board_lines import labelled_rule
 from ..formats.games import is_deck
 from ..formats.lookahead import Lookahead
-from ..formats.notices import Notices
 from .cells import DELIMITERS, PYSOLFC_LOG, cell_rows, split_cells
 from .headings import KNOWN_COLUMNS, Columns, column_name, is_familiar, sources
 from .lists import bare, is_deal_name
 from .rows import RawRow
+from .titles import Titles
 
 _TITLE_LINES = 50
 _ROWS_AHEAD = 200
@@ -20,6 +21,12 @@ _TOTAL = re.compile(
     r"|合計|合计|总计)( (général|deals|games|rows|count|(for|of) .*))? ?:?",
     re.IGNORECASE,
 )
+_AVERAGE = re.compile(
+    r"(averages?|avg\.?|median|maximum|minimum|durchschnitt|mittelwert|gemiddelde|moyenne|promedio|среднее|平均)"
+    r"( (deal|score|(for|of) .*))? ?:?",
+    re.IGNORECASE,
+)
+_GRADES = ("difficulty", "level", "rating", "skill")  # Under these headings, "Average" describes a deal.
 
 Rows = Lookahead[tuple[int, list[str] | None]]
 
@@ -49,23 +56,29 @@ def find_header(sample: list[str]) -> Header | None:
     return best
 
 
-def sheet_rows(numbered: Iterable[tuple[int, str]], header: Header, notices: Notices) -> Iterator[RawRow]:
+def sheet_rows(numbered: Iterable[tuple[int, str]], header: Header, titles: Titles) -> Iterator[RawRow]:
     """`numbered` are the lines below the header."""
     rows = Lookahead(cell_rows(numbered, header.delimiter))
-    columns = _columns(header.headings, header.line, rows, notices)
+    columns = _columns(header.headings, header.line, rows, titles)
     for number, cells in rows:
         if cells is None:
             yield RawRow(number, "error", "A quote is opened and never properly closed.")
+        elif "".join(cells[columns.source : columns.source + 1]).isdecimal():
+            yield _row(number, cells, columns)
+        elif labelled_rule(text := " ".join(cells)) and not any(map(_is_game, cells)):
+            titles.takes_rules(number, text)
         elif _is_header(cells, columns, rows):
-            columns = columns if cells == columns.headings else _columns(cells, number, rows, notices)
+            columns = columns if cells == columns.headings else _columns(cells, number, rows, titles)
         else:
+            if sum(map(bool, cells)) == 1 and not _is_game(text):
+                titles.watch(number, text)
             yield _row(number, cells, columns)
 
 
-def _columns(headings: list[str], line: int, rows: Rows, notices: Notices) -> Columns:
+def _columns(headings: list[str], line: int, rows: Rows, titles: Titles) -> Columns:
     below = (cells or [] for _, cells in rows.upcoming(_ROWS_AHEAD))
     ahead = list(takewhile(lambda cells: not _could_be_a_header(cells), below))
-    return Columns(list(map(str.strip, headings)), line, ahead, notices)
+    return Columns(list(map(str.strip, headings)), line, ahead, titles)
 
 
 def _row(number: int, cells: list[str], columns: Columns) -> RawRow:
@@ -73,8 +86,10 @@ def _row(number: int, cells: list[str], columns: Columns) -> RawRow:
     row_id, width = fields.pop("id", None), len(columns.names)
     if any(cells[width:]):
         fault = f"There are {len(cells)} cells, and the header has {width}."
-    elif _TOTAL.fullmatch(row_id or (cells[0] if columns.source and not row_id else "")):
+    elif _TOTAL.fullmatch(label := row_id or (cells[0] if columns.source else "")):
         fault = "Its label makes this a total or a count of the rows. If it is a deal, relabel it."
+    elif _AVERAGE.fullmatch(label) and (row_id or columns.names[0] not in _GRADES):
+        fault = "Its label makes this an average or another summary of the rows. If it is a deal, relabel it."
     if fault:
         return RawRow(number, "error", fault, row_id)
     if len(fields) == 1 and fields.get("deal", "").isdecimal():
@@ -90,7 +105,7 @@ def _could_be_a_header(cells: list[str]) -> bool:
 
 def _is_header(cells: list[str], current: Columns, rows: Rows) -> bool:
     """Files that were joined bring their own headers, perhaps with other columns. A bad row must not pass for one."""
-    if "".join(cells[current.source : current.source + 1]).isdecimal() or not _could_be_a_header(cells):
+    if not _could_be_a_header(cells):
         return False
     names, following = list(map(column_name, cells)), next((row or [] for _, row in list(rows.upcoming(1))), [])
     if names != current.names and any(following[max(index for index, name in enumerate(names) if name) + 1 :]):

@@ -18,6 +18,7 @@ from . import slot_boards
 from .board_columns import find_columns, refuse_rows
 from .board_lines import HEADERS, TITLES, Kind, Line, classify, refusal
 from .cards import SUITED_SPELLINGS, has_suit, look_up_card, read_card, read_table_card, stray_count
+from .mentions import OTHER_GAME, mentions_another_game
 from .notices import Notices
 from .position_json import NO_STOCK
 from .printed_boards import as_board_lines
@@ -51,6 +52,8 @@ def read_board(text: str, first_line: int, rules: Rules, asked: dict[str, Any], 
     for line in lines:
         if line.kind in TITLES and line.number not in numbers:
             notices.add_title(line.number, line.text)
+            if mentions_another_game(line.text, rules):
+                notices.add(OTHER_GAME, f"line {line.number}", line.text)
     if waste and not stock and rules.table.longest_stock:
         notices.add(NO_STOCK)
     if rules.opening != "free":
@@ -67,6 +70,7 @@ def _only(lines: list[Line], kind: Kind) -> Line | None:
 
 def _in_slots(lines: list[Line], stock: Line | None, waste: Line | None, rules: Rules, notices: Notices) -> Read:
     table = slot_boards.card_lines(lines)
+    slot_boards.refuse_other_order(lines, table, rules.table)
     if stock and not waste:
         raise refusal(stock, f" has the stock, and no line has the waste. {slot_boards.FORM}")
     if not waste:

@@ -104,8 +104,10 @@ def _block(lines: list[Line], columns: int, *, has_suits: bool) -> list[Line]:
 
     *strays, block = [stretch for stretch in stretches if holds_cards(stretch)] or [stretches[-1]]
     if strays:
+        if (stray := holds_cards(strays[0])[0]).words and not any(map(look_up_card, stray.words)):
+            raise refusal(stray, f': {quote(stray.text.strip())} is not cards. If it is a title, put "#" before it.')
         fault = f" has cards above a header, and line {holds_cards(block)[0].number} below it."
-        raise refusal(holds_cards(strays[0])[0], f"{fault} Keep the columns together, and the stock on one line.")
+        raise refusal(stray, f"{fault} Keep the columns together, and the stock on one line.")
     is_on_top = block is stretches[0]
     if not has_suits:
         block = _with_lone_ranks(block, columns)

@@ -36,6 +36,15 @@ class Line(NamedTuple):
 
 HEADERS, TITLES = (Kind.STOCK, Kind.WASTE), (Kind.REMARK, Kind.PROSE, Kind.FIGURE, Kind.NUMBER)
 USUAL_RULES = ("standard", "classic", "default", "normal", "usual")  # these name none in particular
+# These words give another order only for slots. A column does start at its base.
+BASE_FIRST = re.compile(
+    r"""\b(?: (?:base|bottom|lowest|front|exposed|face.up)(?:\ (?:row|line|cards))?[ -]first
+            | (?:tips?|peaks?|top\ row)\ last | (?:from|start\w*\ (?:at|with))\ (?:the\ )?(?:base|bottom)
+            | (?:base|bottom)[ -](?:up(?:wards?)?|to[ -](?:the\ )?(?:top|tips?|peaks?))
+            | (?P<other>right[ -]to[ -]left|(?:stock|talon|waste)(?:\ card)?\ first|waste(?:\ card)?\ last)
+        )\b""",
+    re.IGNORECASE | re.VERBOSE,
+)
 
 _LONGEST_TITLE = 100
 _SUITED = frozenset(SUITED_SPELLINGS)
@@ -69,6 +78,7 @@ _NAMING = re.compile(
       | \b(?:from|pysol(?:fc)?|kpat|solitaire|date)\b:? | \#\d++ | \d{3,}+ | \d++(?:[-/.:]\d++)++ | [()]""",
     re.IGNORECASE | re.VERBOSE,
 )
+_SHORT_NAME = re.compile(r"(?=[^a-z][a-z]{2}|(?i:[^tjqkacdhsx]))[^\W\d_]{3}")  # "Sam" or "MAX", but not "KHH"
 _PILE_WORD = re.compile(r"\b(?:stock|talon|deck|waste|foundations?)\b", re.IGNORECASE)
 
 
@@ -87,6 +97,13 @@ def classify(number: int, text: str) -> Line:
     plain = " ".join((text := uncoloured(text)).translate(_PUNCTUATION).split())
     kind, rest, label = _labelled(plain) or _unlabelled(plain)
     return Line(number, text, kind, () if rest.strip().lower() in _NOTHING else tuple(rest.split()), label)
+
+
+def labelled_rule(text: str) -> tuple[str, str] | None:
+    """The field and the value of a line such as "Rules: golf-c", which may be written as a comment."""
+    plain = " ".join(text[:_LONGEST_TITLE].translate(_PUNCTUATION).split()).lstrip("#->• ")
+    rule = _RULE.match(plain)
+    return (str(rule.lastgroup), plain[rule.end() :].strip()) if rule else None
 
 
 def _are_cards(text: str) -> bool:
@@ -133,14 +150,16 @@ def _unlabelled(plain: str) -> tuple[Kind, str, str]:
     if not words:
         return Kind.BLANK, "", ""
     if _FRAME.match(plain):
-        return Kind.REMARK, "", ""
+        is_order = (order := _OTHER_ORDER.search(plain)) and " " in order[0]  # A comment's "reversed" says too little.
+        return Kind.OTHER_ORDER if is_order else Kind.REMARK, "", ""
     if plain.lower() in _NOTHING:
         return Kind.COLUMN, "", ":"
     if plain.rstrip(".").isdecimal():
         return Kind.NUMBER, plain, ""
     cards = [word for word in words if look_up_card(word)]
     longest_other = max((len(word) for word in words if not look_up_card(word)), default=0)
-    if longest_other <= 2 or (len(words) == 1 and longest_other == 3) or all(map(JOINED_CARDS.fullmatch, words)):
+    is_typo = len(words) == 1 and longest_other == 3 and not _SHORT_NAME.fullmatch(plain)
+    if longest_other <= 2 or is_typo or all(map(JOINED_CARDS.fullmatch, words)):
         # These are cards, perhaps with a typo.
         return Kind.COLUMN, plain, ""
     value = plain.partition(":")[2].strip()

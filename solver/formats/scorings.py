@@ -3,10 +3,11 @@
 from collections.abc import Callable, Mapping
 from typing import Any
 
-from ..errors import InputError, blaming, listed, quote, whole_number
+from ..errors import InputError, blaming, listed, quote
 from ..game.layouts import MOST_SLOTS, Layout
 from ..game.rules import as_choice
 from ..game.scoring import MOST_POINTS, NAMED_SCORINGS, Scoring, check_scoring
+from ..game.typed_json import as_integer, is_remark, without_comments
 from . import json_text
 from .cards import look_up_card
 
@@ -19,6 +20,8 @@ def read_scoring(value: object, layout: Layout) -> Scoring:
 
 def as_scoring(value: object) -> Scoring:
     """It has yet to be checked against a layout."""
+    if isinstance(value, str):
+        value = without_comments(value)
     if isinstance(value, str) and value.lstrip().startswith("{"):
         with blaming("scoring"):
             value = json_text.loads(value)
@@ -31,11 +34,15 @@ def as_scoring(value: object) -> Scoring:
         raise _invalid(f"{quote(value)} is not {', '.join(NAMED_SCORINGS)} or an object such as {example}.", "scoring")
     fields = {}
     for name, member in value.items():
+        if is_remark(name):
+            continue
         if name not in _READERS:
             raise _invalid(f"{quote(name)} is not one of its fields: {listed(_READERS, 'and')}.", "scoring")
         if member is not None:
             with blaming(f"scoring.{name}"):
                 fields[name] = _READERS[name](member)
+    if "name" in value and not fields:  # It would score nothing, where a named scoring was meant.
+        raise _invalid(f"A name is only a label. Add the points, or give {listed(NAMED_SCORINGS)} as text.", "scoring")
     return Scoring(**fields)
 
 
@@ -44,7 +51,7 @@ def _invalid(detail: str, field: str | None = None) -> InputError:
 
 
 def _points(value: object) -> int:
-    points = whole_number(value)
+    points = as_integer(value)
     if points is None:
         raise _invalid(f"{quote(value)} is not a whole number.")
     if abs(points) > MOST_POINTS:
@@ -65,8 +72,7 @@ def _run(value: object) -> tuple[int, ...]:
 
 
 def _slot(key: object) -> int:
-    is_digits = isinstance(key, str) and key.isascii() and key.isdigit() and len(key) < 10
-    slot = int(str(key)) if is_digits else whole_number(key)
+    slot = as_integer(key)
     if slot is None or slot < 0:
         raise _invalid(f"{quote(key)} is not a slot. Slots count from 0, in the order of dealing.")
     return slot

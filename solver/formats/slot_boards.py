@@ -9,7 +9,8 @@ from ..game.layouts import Layout
 from ..game.position import Position
 from ..game.rules import Rules
 from ..game.shapes import check_shape, title
-from .board_lines import Kind, Line, classify, refusal
+from .board_lines import BASE_FIRST, Kind, Line, classify, refusal
+from .card_groups import as_groups
 from .cards import look_up_card, read_card
 from .notices import Notices
 
@@ -28,9 +29,10 @@ _NARROWEST_WRAP = 10  # Shorter lines of one length could be columns.
 def _misfit(lines: list[Line], cause: str) -> InputError:
     sizes = listed([str(len(line.words)) for line in lines[:12]] or ["0"], "and") + ", and so on" * (len(lines) > 12)
     place = f"Line {lines[0].number}: " if lines else ""
-    return InputError(
-        "invalid_board", f"{place}There are {'lines of ' * (len(lines) > 1)}{sizes} cards. {cause} {FORM}"
+    parts = (
+        "" if len(lines) < 2 else "lines of " if len({line.number for line in lines}) == len(lines) else "groups of "
     )
+    return InputError("invalid_board", f"{place}There are {parts}{sizes} cards. {cause} {FORM}")
 
 
 def card_lines(lines: list[Line]) -> list[Line]:
@@ -57,6 +59,16 @@ def card_lines(lines: list[Line]) -> list[Line]:
     return found
 
 
+def refuse_other_order(lines: list[Line], table: list[Line], layout: Layout) -> None:
+    """A title may say that the base comes first only where the lengths of the rows say so too."""
+    rows = layout.row_sizes
+    for line in lines:
+        if order := BASE_FIRST.search(line.text):
+            sizes = tuple(len(group.words) for group in as_groups(table, layout)[: len(rows)])
+            if order["other"] or sizes != rows[::-1] or sizes == rows:
+                raise refusal(line, f" gives an order of cards: {quote(line.text)}. Remove it. {FORM}")
+
+
 def _cards(lines: list[Line]) -> list[Card | None]:
     cards: list[Card | None] = []
     for line in lines:
@@ -79,7 +91,8 @@ def _tips_first(lines: list[Line], layout: Layout, notices: Notices) -> list[Lin
 
 
 def read_slots(lines: list[Line], stock: int, layout: Layout, notices: Notices) -> tuple[Card | None, ...]:
-    count, ordered = len(_cards(lines)), _tips_first(lines, layout, notices)
+    count, lines = len(_cards(lines)), as_groups(lines, layout)
+    ordered = _tips_first(lines, layout, notices)
     if not ordered or count != layout.slots:
         if len(lines) > 1 and len({len(line.words) for line in lines}) == 1 < len(lines[0].words):
             check_shape([line.words for line in lines], stock, layout)  # They are the columns of another game.
@@ -96,6 +109,7 @@ def deck_sizes(rules: Rules) -> tuple[int, int]:
 def read_deck(lines: list[Line], rules: Rules, notices: Notices) -> Position:
     """The slots, the waste's card and the stock, with no labels."""
     layout, cards, (dealt, pack) = rules.table, _cards(lines), deck_sizes(rules)
+    lines = as_groups(lines, layout)
     stock_start, sizes = layout.slots + (rules.opening == "turned"), [len(line.words) for line in lines]
     if len(cards) not in (dealt, pack) or None in cards:
         raise _misfit(lines, f"A whole deal of {title(layout)} has {dealt}, none of them gone.")

@@ -9,6 +9,7 @@ from functools import partial
 from typing import IO
 
 from ..errors import TooLargeError, UnreadableError
+from .notices import Notices
 from .workbooks import sheets_as_csv
 
 MAX_ITEM_SIZE = 256 * 1024  # one board, save, line or request, in bytes or characters
@@ -87,10 +88,12 @@ def refuse_binary_formats(head: bytes) -> None:
             raise UnreadableError("unreadable_file", f"This is {description}.")
 
 
-def open_texts(file: IO[bytes], limit: float = float("inf")) -> Iterator[tuple[str | None, IO[str]]]:
+def open_texts(
+    file: IO[bytes], limit: float = float("inf"), notices: Notices | None = None
+) -> Iterator[tuple[str | None, IO[str]]]:
     """The file's one text, or each sheet of a workbook with its name."""
     content = open_bytes(file, limit)
-    return sheets_as_csv(content, limit) if is_workbook(content) else iter([(None, decoded(content))])
+    return sheets_as_csv(content, limit, notices) if is_workbook(content) else iter([(None, decoded(content))])
 
 
 def read_text(file: IO[bytes]) -> str:

@@ -13,12 +13,14 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import IO
 
-from ..errors import TooLargeError, UnreadableError
+from ..errors import TooLargeError, UnreadableError, quote
+from .notices import Notices
 
 MAX_WORKBOOK_SIZE = 32 * 2**20  # unzipped
 
 
-def sheets_as_csv(content: IO[bytes], limit: float) -> Iterator[tuple[str, IO[str]]]:
+def sheets_as_csv(content: IO[bytes], limit: float, notices: Notices | None) -> Iterator[tuple[str, IO[str]]]:
+    """Hidden sheets are left out only where there are `notices` to say so."""
     most = int(min(limit, MAX_WORKBOOK_SIZE))
     with tempfile.TemporaryDirectory() as folder:
         with Path(folder, "book").open("wb") as copy:
@@ -35,5 +37,8 @@ def sheets_as_csv(content: IO[bytes], limit: float) -> Iterator[tuple[str, IO[st
             excess = report.get("excess", "memory that a workbook may take")
             raise TooLargeError("too_large", f"The workbook is over the limit of {excess}. Save it as CSV.")
         for index, name in enumerate(report["sheets"]):
+            if notices and name in report["hidden"]:
+                notices.add("A hidden sheet was passed over. To have it read, unhide it", quote(name))
+                continue
             with Path(folder, f"{index}.csv").open(encoding="utf-8") as text:
                 yield name, text

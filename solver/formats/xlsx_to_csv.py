@@ -10,7 +10,7 @@ from contextlib import suppress
 from pathlib import Path
 from zipfile import ZipFile
 
-from python_calamine import CalamineWorkbook, SheetTypeEnum
+from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
 _MOST_CELLS = 2**24  # empty ones too, as they cost the file nothing
 _LIMITS = {resource.RLIMIT_DATA: 2**29, resource.RLIMIT_FSIZE: 2**27, resource.RLIMIT_CORE: 0}
@@ -45,7 +45,8 @@ def convert(folder: Path, most_bytes: int) -> dict[str, object]:
             rows = sheet.iter_rows() if sheet.height else ()
             csv.writer(file, lineterminator="\n").writerows(map(_cell, row) for row in rows)
             size += file.tell()
-    return {"sheets": names}
+    hidden = [sheet.name for sheet in workbook.sheets_metadata if sheet.visible != SheetVisibleEnum.Visible]
+    return {"sheets": names, "hidden": hidden}
 
 
 if __name__ == "__main__":

@@ -1,33 +1,24 @@
 """Reads the values of a layout's fields, as people and level editors write them."""
 
-import re
 from collections.abc import Collection, Mapping
 from contextlib import suppress
 from typing import Any
 
 from ..errors import InputError, listed, quote, whole_number
 from .placements import Placement
+from .typed_json import as_integer, is_remark
 
 MOST_SLOTS = 64
 LONGEST_NAME = 500
 _FARTHEST = 10**7
-
-# Keys that describe a layout or a card to people, and change nothing in it.
-_REMARK = re.compile(r"name|title|description|author|comments?|remarks?|notes?|[_$#/].*", re.IGNORECASE)
 
 
 def invalid_layout(detail: str) -> InputError:
     return InputError("invalid_layout", detail, "layout")
 
 
-def _integer(value: object) -> int | None:
-    """Level editors and forms often save numbers in quotes."""
-    is_digits = isinstance(value, str) and re.fullmatch(r"\s*+[0-9]{1,9}\s*+", value)
-    return int(str(value)) if is_digits else whole_number(value)
-
-
 def read_number(name: str, value: object, least: int, most: int) -> int:
-    number = _integer(value)
+    number = as_integer(value)
     if number is None or not least <= number <= most:
         raise invalid_layout(f"{name} must be a whole number from {least} to {most}, not {quote(value)}.")
     return number
@@ -36,7 +27,7 @@ def read_number(name: str, value: object, least: int, most: int) -> int:
 def read_slots(name: str, value: object, count: int) -> tuple[int, ...]:
     if not isinstance(value, list | tuple | range) or len(value) > MOST_SLOTS:
         raise invalid_layout(f"{name} must be a list of slots, not {quote(value)}.")
-    numbers = [_integer(slot) for slot in value]
+    numbers = [as_integer(slot) for slot in value]
     for slot, number in zip(value, numbers, strict=True):
         if number is None or not 0 <= number < count:
             advice = " Replace each id with its card's place in the list." if number is None else ""
@@ -48,7 +39,7 @@ def unmasked(face_down: object, count: int) -> object:
     """A list of slots names none twice, so a longer one of only ones and zeros has a flag for each slot."""
     if not isinstance(face_down, list | tuple):
         return face_down
-    flags = [flag if isinstance(flag, bool) else _integer(flag) for flag in face_down]
+    flags = [flag if isinstance(flag, bool) else as_integer(flag) for flag in face_down]
     if not {*flags} <= {0, 1} or (len(flags) == len({*flags}) and bool not in map(type, flags)):
         return face_down
     if len(flags) != count:
@@ -62,7 +53,7 @@ def unmasked(face_down: object, count: int) -> object:
 def known_fields(value: Mapping[str, Any], names: Collection[str], whose: str = "its") -> dict[str, Any]:
     """Without remarks and nulls."""
     for key in value:
-        if key not in names and not _REMARK.fullmatch(str(key)):
+        if key not in names and not is_remark(key):
             raise invalid_layout(f"{quote(key)} is not one of {whose} fields: {', '.join(names)}.")
     return {name: member for name, member in value.items() if name in names and member is not None}
 

@@ -12,12 +12,12 @@ from .cards import ACE, JOKER, KING
 from .catalogue import DRAW_RULES, OPEN_GAMES, OPENINGS, RULE_NAMES, RULE_SETS, RuleSet
 from .layout_fields import invalid_layout
 from .layouts import Layout, LayoutJson, layout_from_json
+from .typed_json import without_comments
 
 RULE_FIELDS = ("rules", "draw_rule", "opening", "layout")
 LAYOUT_SIZE = re.compile(r"(\d{1,3}) ?(?:[x\xd7]|by) ?(\d{1,3})", re.IGNORECASE)
 
 _BETWEEN_WORDS = str.maketrans("_()/", "    ")
-_STRING_OR_COMMENT = re.compile(r'("(?:[^"\\]++|\\.)*+"?)|(?://|#)[^\n]*+|/\*.*?(?:\*/|\Z)', re.DOTALL)
 
 
 class RulesJson(TypedDict):
@@ -46,7 +46,7 @@ class _Usual(str):
 def as_layout(value: object, otherwise: Layout) -> Layout:
     """From a Layout, its JSON or that as text, or a size such as "6x5"."""
     if isinstance(value, str):
-        value = _STRING_OR_COMMENT.sub(r"\1", value)
+        value = without_comments(value)
     if isinstance(value, str) and (size := LAYOUT_SIZE.fullmatch(value.strip())):
         return Layout(columns=int(size[1]), rows=int(size[2]))
     if isinstance(value, str) and value.lstrip().startswith("{"):

@@ -1,0 +1,23 @@
+"""What people and level editors add to the JSON of a layout or a scoring."""
+
+import re
+
+from ..errors import whole_number
+
+_STRING_OR_COMMENT = re.compile(r'("(?:[^"\\]++|\\.)*+"?)|(?://|#)[^\n]*+|/\*.*?(?:\*/|\Z)', re.DOTALL)
+_REMARK = re.compile(r"name|title|description|author|comments?|remarks?|notes?|[_$#/].*", re.IGNORECASE)
+
+
+def without_comments(text: str) -> str:
+    return _STRING_OR_COMMENT.sub(r"\1", text)
+
+
+def is_remark(key: object) -> bool:
+    """Such a key describes its object to people, and changes nothing in it."""
+    return bool(_REMARK.fullmatch(str(key)))
+
+
+def as_integer(value: object) -> int | None:
+    """Level editors and forms often save numbers in quotes."""
+    is_digits = isinstance(value, str) and re.fullmatch(r"\s*+-?[0-9]{1,18}\s*+", value)
+    return int(str(value)) if is_digits else whole_number(value)
