@@ -2,6 +2,7 @@
 
 import argparse
 import json
+import os
 import subprocess
 import tempfile
 from pathlib import Path
@@ -98,11 +99,14 @@ def workbook(folder: Path, count: int = 100_000) -> None:
     (folder / "deals.csv").write_text("".join(f"{name},{deal}\n" for name, deal in rows))
 
     def seconds(name: str) -> float:
+        """Processor time, with that of the process that converts the workbook."""
+        started = sum(os.times()[:4])
         with (folder / name).open("rb") as file:
-            return timed(lambda: sum(1 for _ in read_rows(file)))
+            sum(1 for _ in read_rows(file))
+        return sum(os.times()[:4]) - started
 
     ratio = median(seconds("deals.xlsx") / seconds("deals.csv") for _ in range(5))
-    report("Reading a workbook's rows", f"{ratio:.1f} times as long as the same in CSV")
+    report("Reading a workbook's rows", f"{ratio:.1f} times the processor time of the same in CSV")
 
 
 def main() -> None:

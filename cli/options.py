@@ -11,10 +11,12 @@ from typing import IO
 
 import click
 
-from caddie.solver import Game, InputError, read_game
+from caddie.solver import Game, InputError
 from caddie.solver.batch.options import SCORING, Count, Fraction, Option, SomeOf, Structured
 from caddie.solver.errors import blaming, listed, quote
 from caddie.solver.formats import json_text
+from caddie.solver.formats.games import read_fields
+from caddie.solver.formats.notices import Notices
 from caddie.solver.formats.text import read_text, tidy
 from caddie.solver.game.catalogue import DRAW_RULES, OPENINGS, RULE_SETS, Variant
 from caddie.solver.questions.goals import QUESTION_GOALS
@@ -127,13 +129,10 @@ def load_game(
     position = text_or_file(position, "position")
     with blaming("position"):
         cards = None if position is None else json_text.loads(tidy(position))
-    return read_game(
-        deal,
-        board=text_or_file(board, "board"),
-        position=cards,
-        moves=text_or_file(moves, "moves"),
-        rules=rules,
-        draw_rule=draw_rule,
-        opening=opening,
-        layout=layout,
+    board, made, notices = text_or_file(board, "board"), text_or_file(moves, "moves"), Notices()
+    if moves and _is_file(moves) and not tidy(made or "").strip():
+        notices.add("The file of moves is empty, so no move was made", quote(moves))
+    fields = {"deal": deal, "board": board, "position": cards, "moves": made}
+    return read_fields(
+        fields | {"rules": rules, "draw_rule": draw_rule, "opening": opening, "layout": layout}, notices=notices
     )

@@ -19,6 +19,12 @@ _COPY = re.compile(r" ?\(\d+\)$")  # Spreadsheets add this to the name of a shee
 _MOST_MENTIONS = 100  # that wait for a row
 
 
+def _is_valid(field: str, value: str) -> bool:
+    with suppress(InputError):
+        return as_choice(value) in USUAL_RULES or bool(override_rules(DEFAULT_RULES, **{field: value}))
+    return False
+
+
 class Titles:
     """`rules` are those of the next row, unless it names its own."""
 
@@ -33,15 +39,16 @@ class Titles:
     def _read_sheet_name(self, sheet: str) -> None:
         line = classify(0, name := _COPY.sub("", sheet))
         if as_choice(name) == "golf":
-            self._name(self._named | {"rules": self.plain_golf()})
-        elif as_choice(sheet) in GAME_NAMES:
+            if (game := self.plain_golf()) != self.rules.name:
+                self._name({"rules": game})
+            return
+        if as_choice(sheet) in GAME_NAMES:
             self._name({"rules": as_choice(sheet)})
         elif line.kind is Kind.RULE and line.label == "rules" and (game := as_choice(line.words[0])) in GAME_NAMES:
             self._name({"rules": game})
             if self.rules != self._batch_rules:
                 self.notices.add("A sheet was played as the game in its name")
-        if as_choice(name) != "golf":
-            self.watch(0, sheet)
+        self.watch(0, sheet)
 
     def _name(self, fields: dict[str, str]) -> None:
         self._named = fields
@@ -65,6 +72,8 @@ class Titles:
         if not (rule := labelled_rule(text)):
             return False
         field, value = rule
+        if text.lstrip(' "').startswith("#") and not _is_valid(field, value):  # A comment may say anything.
+            return False
         others = {name: each for name, each in self._named.items() if name != field}
         self._name(others if as_choice(value) in USUAL_RULES else others | {field: value})
         self.notices.add("Rules that stand between rows were used only for the rows below", f"line {number}", text)

@@ -5,6 +5,7 @@ import json
 
 import pytest
 
+from caddie.cli.options import load_game
 from caddie.solver import InputError, Rules, read_game, run_batch, solve, verify
 from caddie.solver.batch.local import Run
 from caddie.solver.batch.plans import read_plan
@@ -151,3 +152,10 @@ def test_words_around_a_solver_s_moves_are_named_and_a_damaged_move_is_refused()
     for last in "Mvoe a card from stack 4 to the foundations", "AX", "Undo the Board":
         with pytest.raises(InputError, match="Line 2"):
             verify(game, f"Deal talon\n{last}")
+
+
+def test_an_empty_file_of_moves_is_named(tmp_path):
+    (tmp_path / "moves.txt").write_text("\n")
+    [notice] = load_game("2", None, None, None, str(tmp_path / "moves.txt"), None, None, None, None).notices
+    assert notice.startswith("The file of moves is empty")
+    assert not load_game("2", None, None, None, "", None, None, None, None).notices

@@ -158,3 +158,57 @@ def test_a_card_s_own_place_must_agree_with_the_list(place):
     for other in slots[18:] + slots[9:18] + slots[3:9] + slots[:3], [slots[1], slots[0], *slots[2:]]:
         with pytest.raises(InputError, match="is not its place in the list"):
             read_game(position=GAME.start.to_json() | {"slots": other}, rules=PEAKS)
+
+
+def nested(groups, **options):
+    return json.dumps([group.split() for group in groups], **options)
+
+
+GROUPINGS = [
+    *(mark.join for mark in (" | ", "|", "; ", ", ", "\t", "   ")),
+    nested,
+    lambda groups: nested(groups, indent=2),
+    lambda groups: "; ".join(group.replace(" ", ", ") for group in groups),
+    lambda groups: ",,".join(group.replace(" ", ",") for group in groups),
+    lambda groups: "\n\n".join(group.replace(" ", "\n") for group in groups),
+    lambda groups: f"{'; '.join(groups[:-2])} | {' | '.join(groups[-2:])}",
+]
+
+
+@pytest.mark.parametrize("grouped", GROUPINGS)
+def test_groups_count_as_lines_do(grouped):
+    rows, (waste, stock) = rows_of(GAMES[1]), piles_of(GAMES[1])
+    for order in rows, rows[::-1]:
+        game = read_game(board=grouped([*order, waste, stock]), rules=PEAKS)
+        assert (game, solve(game).stock_left) == (GAMES[1], 10)
+        assert ["start at the base" in notice for notice in game.notices] == [True] * (order != rows)
+    for wrong in [stock, waste, *rows], [" ".join(rows), stock, waste]:
+        with pytest.raises(InputError, match="There are groups of"):
+            read(grouped(wrong))
+
+
+def test_groups_under_a_label_in_a_cell_and_in_a_batch():
+    waste, stock = piles_of(LATE)
+    assert read(f"Talon: {stock}", f"Waste: {waste}", f"Slots: {' | '.join(rows_of(LATE)[::-1])}") == seen(
+        LATE.position
+    )
+    deck = " | ".join([*rows_of(GAME)[::-1], *piles_of(GAME)])
+    assert batch(f"{deck}\n{deck}") == batch(f"id,deal\na,{deck}\nb,{deck}") == [GAME.start] * 2
+
+
+def test_marks_that_group_nothing():
+    deck = write_board(GAME.start).strip()
+    for text in *(deck.replace(" ", mark) for mark in (";", " | ", ",")), deck.replace(" ", "  ", 2):
+        assert read(text) == seen(GAME.start)
+    assert read(rows_of(GAME)[0].replace(" ", " | "), *rows_of(GAME)[1:], *piles_of(GAME)) == seen(GAME.start)
+
+
+@pytest.mark.parametrize("title", ["Base row first", "# bottom row first", "Rows from the base", "Bottom to top"])
+def test_a_title_that_puts_the_base_first_needs_rows_that_agree(title):
+    rows, piles = rows_of(GAME)[::-1], piles_of(GAME)
+    assert read(title, *rows, *piles) == seen(GAME.start)
+    with pytest.raises(InputError, match="Line 1 gives an order of cards"):
+        read(title, " ".join(rows), *piles)
+    deck = " ".join([*rows, *piles])
+    for text in f"{title}\n{deck}\n{deck}", f"{title}\ndeal\n{deck}\n{deck}":
+        assert ["line 1 gives an order of cards" in row for row in batch(text)] == [True] * 2

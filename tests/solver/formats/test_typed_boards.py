@@ -182,3 +182,26 @@ def test_a_numbered_suit_is_not_guessed():
 def test_control_characters_in_a_key_are_spelled_out():
     assert str(refusal(board='{"deal": 1, "\\u001b[2J": 1}')).isprintable()
     assert str(refusal(position={"\x1b[2J": 1})).isprintable()
+
+
+@pytest.mark.parametrize("name", ["Max", "Sam", "Kat", "Dad", "Zoë", "MAX", "bob"])
+def test_a_short_name_is_a_title(name):
+    game = read_game(board=f"{name}\n{BOARD_1}")
+    assert (game.position, game.notices) == (DEAL_1, (f"A title or a comment was passed over: line 1, '{name}'.",))
+
+
+@pytest.mark.parametrize("name", ["Jo", "SAM"])
+def test_a_name_that_could_be_a_damaged_card_gets_advice_that_works(name):
+    assert 'If it is a title, put "#" before it' in refusal(board=f"{name}\n{BOARD_1}").detail
+    assert read_game(board=f"#{name}\n{BOARD_1}").position == DEAL_1
+
+
+def test_a_comment_may_not_give_another_order():
+    assert "Line 1 gives an order" in refusal(board=f"# top card first\n{BOARD_1}").detail
+    assert read_game(board=f"Columns from the bottom\n{BOARD_1}").position == DEAL_1
+
+
+def test_a_title_that_mentions_another_game_gets_a_notice():
+    board = f"My relaxed golf deal\n{BOARD_1}"
+    assert "mentions another game" in read_game(board=board).notices[1]
+    assert len(read_game(board=board, rules="golf-c").notices) == 1

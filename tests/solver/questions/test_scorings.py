@@ -66,3 +66,31 @@ def test_a_goal_and_a_scoring_must_agree(fields, field):
     with pytest.raises(InputError) as refusal:
         solve(TRIPEAKS, **fields)
     assert refusal.value.field == field
+
+
+@pytest.mark.parametrize(
+    "scoring",
+    [
+        {"run": ["100"], "step": "200", "peaks": [500, 1000, " 5000"], "draw": "-0"},
+        {"name": "MS", "comment": "as on Windows", "run": [100], "step": 200, "peaks": [500, 1000, 5000]},
+        '// Windows\n{"run": [100], /* each card */ "step": 200, "peaks": [500, 1000, 5000]}',
+    ],
+)
+def test_a_scoring_may_be_typed_as_a_layout_may(scoring):
+    assert solve(TRIPEAKS, scoring=scoring).points == 33_500
+
+
+@pytest.mark.parametrize(
+    ("fields", "words"),
+    [
+        ({"scoring": {"name": "microsoft"}}, "only a label"),
+        ({"scoring": {"peaks": ["1.000"]}}, "'1.000' is not a whole number"),
+        ({"scoring": {"run": [None]}}, "null is not a whole number"),
+        ({"scoring": {"step": [None, True, "None"]}}, "[null, true, 'None'] is not"),
+        ({"layout": {"covered_by": [[None], []]}}, "names slot null"),
+    ],
+)
+def test_a_refusal_quotes_json_as_json(fields, words):
+    with pytest.raises(InputError) as refusal:
+        solve(read_game(2, layout=fields.get("layout")), scoring=fields.get("scoring"))
+    assert words in refusal.value.detail
