@@ -67,6 +67,7 @@ _RULE = re.compile(
     r"|(?P<layout>layout(?=\W*+\d++ ?(?:x|by) ?\d++$))) ?(?:[:=]|- )",
     re.IGNORECASE,
 )
+_MAY_BE_A_RULE = re.compile("rule|variant|opening|layout")
 _AROUND_RULES = re.compile(r"\b(?:rules?|variant|mode|draw|only)\b|[#:=]| - ", re.IGNORECASE)
 _OTHER_ORDER = re.compile(
     r"\b(?:(?:top|exposed)(?: card)? first|(?:top|next)(?: card)? last|reversed)\b", re.IGNORECASE
@@ -101,6 +102,8 @@ def classify(number: int, text: str) -> Line:
 
 def labelled_rule(text: str) -> tuple[str, str] | None:
     """The field and the value of a line such as "Rules: golf-c", which may be written as a comment."""
+    if not _MAY_BE_A_RULE.search(text.lower(), 0, _LONGEST_TITLE):  # Most rows of a file end here, which is faster.
+        return None
     plain = " ".join(text[:_LONGEST_TITLE].translate(_PUNCTUATION).split()).lstrip("#->• ")
     rule = _RULE.match(plain)
     return (str(rule.lastgroup), plain[rule.end() :].strip()) if rule else None
