@@ -37,10 +37,10 @@ class _OutgrownError(Exception):
 
 
 class _Trial(Allowance):
-    def exceeded(self, limit: Limit) -> LimitError:
+    def exceeded(self, limit: Limit, advice: str = "") -> LimitError:
         if limit != "states":
             raise _OutgrownError
-        return super().exceeded(limit)
+        return super().exceeded(limit, advice)
 
 
 def _short_bytes(slots: int) -> int:

@@ -77,6 +77,10 @@ class JobStore:
     def submit(self, owner: Owner, plan: Plan, keep: str, spool: Spool, idempotency_key: str | None) -> Job:
         plan, total = plan.with_replay() if spool.has_solutions else plan, spool.rows or plan.count
         _check_size(plan, total, keep)
+        if plan.max_states and plan.max_states > self._settings.max_states:
+            raise InputError(
+                "invalid_option", f"This server allows at most {self._settings.max_states:,}.", "max_states"
+            )
         shard_size = self._shard_size(plan.cost_with(spool.games), total)
         if spool.rows:
             shard_size = spool.shard_size(shard_size)

@@ -9,6 +9,7 @@ from pydantic_settings import BaseSettings, SettingsConfigDict
 from redis import RedisError
 
 from caddie.solver import InputError
+from caddie.solver.batch.options import MAX_STATES
 
 from .connections import connect
 
@@ -21,6 +22,7 @@ class Settings(BaseSettings):
     job_retention_seconds: PositiveInt = 7 * 24 * 3600
     max_active_jobs: PositiveInt = 100
     max_shard_deals: PositiveInt = 10_000
+    max_states: PositiveInt = MAX_STATES
     heartbeat_file: Path | None = None
     memory_bytes: PositiveInt | None = None
     storage_bytes: PositiveInt = 2**30

@@ -28,6 +28,8 @@ from .peers import PATIENCE_SECONDS, ImpatientProtocol
 
 _METRICS_FILE_BYTES = 512 * 1024  # several times what every label that can occur needs
 _SHARED_MEMORY = "/dev/shm"
+# Left alone, glibc raises these as it sees large blocks, and each thread's arena then keeps its largest search's memory.
+_MALLOC_THRESHOLDS = {"MALLOC_MMAP_THRESHOLD_": 2**20, "MALLOC_TRIM_THRESHOLD_": 2**21}
 _OPEN_FILES = 8192
 _FINISH_SECONDS = 10  # After the drain, this is enough for a question that has a whole allowance of work.
 _MOST_UNSENT_BYTES = 32 * 1024
@@ -109,6 +111,8 @@ def run_api(listener: socket.socket, processes: int, settings: ApiSettings) -> N
     configure_logging(settings, tuple(settings.keys))
     _allow_open_files()
     os.environ["CADDIE_MEMORY_BYTES"] = str(ceil((settings.memory_bytes or usable_memory()) / processes))
+    for name, size in _MALLOC_THRESHOLDS.items():
+        os.environ.setdefault(name, str(size))
     config = uvicorn.Config(
         f"{__name__}:load_app",
         factory=True,

@@ -98,7 +98,10 @@ class Plan:
         hint = _HINT_COSTS[self.effort] * ("hint" in self.include)
         simulated = self.games * ("simulation" in self.include) + GAMES * bool(self.player and "rating" in self.include)
         playing = simulated * _GAME_COSTS[self.simulated_player]
-        return max([own(engine_for(self.rules)), *named]) * (1 + extras) + hint + playing
+        solving = max([own(engine_for(self.rules)), *named])
+        if solving > 1:  # Whoever allows more states expects deals that need them.
+            solving *= max(self.states / QUESTION_STATES, 1)
+        return solving * (1 + extras) + hint + playing
 
     @property
     def states(self) -> int:

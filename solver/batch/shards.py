@@ -182,7 +182,12 @@ class _Work:
 
     def _verify(self, rows: Mapping[int, ParsedRow], rules: Rules, outcomes: Outcomes) -> None:
         if rows:
-            self.shard.tally["verified"] += outcomes.verify(rows, rules)
+            verified = outcomes.verify(rows, rules)
+            self.shard.tally["verified"] += verified
+            if unconfirmed := sum(outcomes[index] is not None for index in rows) - verified:
+                self.shard.tally[NOTICE + "The second opinion was too hard, so the result is not verified"] += (
+                    unconfirmed
+                )
 
     def _count(self, indices: list[int], rules: Rules, outcomes: Outcomes) -> None:
         for outcome, count in outcomes.counts(indices).items():

@@ -129,3 +129,23 @@ def test_a_hint_key_is_held_to_the_games_that_it_ships(fleet, tmp_path):
 def test_a_mistake_in_the_shipped_games_stops_the_server(games, cause):
     refusal = caddie("api", CADDIE_API_KEYS="a:hint:phone", CADDIE_HINT_KEY_GAMES=games)
     assert (refusal.returncode, "CADDIE_HINT_KEY_GAMES" in refusal.stderr, cause in refusal.stderr) == (2, True, True)
+
+
+def test_an_operator_can_cap_the_states_of_jobs(fleet):
+    fleet.start_redis()
+    api = fleet.start_api(CADDIE_MAX_STATES=1000)
+    replies = [api.http.post("/v1/jobs", json=ENDLESS_JOB | {"max_states": states}) for states in (1000, 1001)]
+    assert [(reply.status_code, reply.json().get("field")) for reply in replies] == [(202, None), (422, "max_states")]
+
+
+def test_large_searches_give_their_memory_back(fleet):
+    api = fleet.start_api(CADDIE_QUESTION_SLOTS=2)
+
+    def ask_deeply(deal):
+        return api.http.post("/v1/hint", json={"deal": deal, "effort": "deep"}).status_code
+
+    [process] = api.servers()
+    before = process.memory_info().rss
+    with ThreadPoolExecutor(2) as pool:
+        assert 200 in set(pool.map(ask_deeply, range(1, 13)))
+    assert process.memory_info().rss - before < 60e6
