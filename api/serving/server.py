@@ -28,7 +28,7 @@ from .peers import PATIENCE_SECONDS, ImpatientProtocol
 
 _METRICS_FILE_BYTES = 512 * 1024  # several times what every label that can occur needs
 _SHARED_MEMORY = "/dev/shm"
-# Left alone, glibc raises these as it sees large blocks, and each thread's arena then keeps its largest search's memory.
+# Left alone, glibc raises these as it sees large blocks, and each thread then keeps its largest search's memory.
 _MALLOC_THRESHOLDS = {"MALLOC_MMAP_THRESHOLD_": 2**20, "MALLOC_TRIM_THRESHOLD_": 2**21}
 _OPEN_FILES = 8192
 _FINISH_SECONDS = 10  # After the drain, this is enough for a question that has a whole allowance of work.

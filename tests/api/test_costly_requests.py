@@ -144,7 +144,7 @@ def test_large_searches_give_their_memory_back(fleet):
     def ask_deeply(deal):
         return api.http.post("/v1/hint", json={"deal": deal, "effort": "deep"}).status_code
 
-    [process] = api.servers()
+    [process] = api.servers
     before = process.memory_info().rss
     with ThreadPoolExecutor(2) as pool:
         assert 200 in set(pool.map(ask_deeply, range(1, 13)))
