@@ -59,7 +59,7 @@ def _results(goal: Goal, outcomes: bytes) -> Results:
         name: np.array([each.get(name) or 0 for each in cells], types[name])[places]
         for name in (*goal.columns, *goal.later_columns, "too_hard")
     }
-    return Results(**dict.fromkeys(("cards_left", "stock_left")) | parts)
+    return Results(cards_left=parts.pop("cards_left", None), stock_left=parts.pop("stock_left", None), **parts)
 
 
 def solve_range(

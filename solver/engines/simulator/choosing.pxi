@@ -75,12 +75,13 @@ cdef int run_worth(Player* player, int slot, Slots left, Slots exposed, int sigh
     exposed = (exposed ^ only(slot)) | (uncovering ^ turning)
     cdef int worth = player.worths[slot] + player.shares[hosts(player, rank)]
     worth += player.style.turning * count_slots(turning)
-    worth += player.style.twin * count_slots(left & ~player.hidden & player.deal.of_rank[rank])
+    cdef Slots visible = left & ~player.hidden
+    worth += player.style.twin * count_slots(visible & player.deal.of_rank[rank])
     if player.style.need:
         for side in range(2):
             other = player.lower[rank] if side else player.higher[rank]
             if other != RANKS:
-                worth -= player.needs[hosts(player, other)] * count_slots(left & ~player.hidden & player.deal.of_rank[other])
+                worth -= player.needs[hosts(player, other)] * count_slots(visible & player.deal.of_rank[other])
     player.looks_left -= 1
     player.work += player.look_works[slot]
     cdef Slots playable = exposed & player.deal.fitting[rank] if sight > 1 else 0

@@ -58,7 +58,8 @@ cdef int play_layer(Search* s, int cards, size_t width) except -1 nogil:
 
 cdef int search_once(Search* s, int run, size_t width) except -1 nogil:
     """Says whether nothing was left out."""
-    cdef Tableau first = Tableau(s.deal.left, exposed_in(&s.shape, s.deal.left), cell_of(&s.tableaux, s.deal.left), 0, 0)
+    cdef Slots whole = s.deal.left
+    cdef Tableau first = Tableau(whole, exposed_in(&s.shape, whole), cell_of(&s.tableaux, whole), 0, 0)
     cdef int slot, cards
     cdef bint is_whole = True
     first.points = -s.tariff.run[run] - s.tariff.peaks[peaks_cleared(s, first.left)]

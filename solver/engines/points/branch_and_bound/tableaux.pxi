@@ -66,7 +66,9 @@ cdef uint32_t cell_of(const Tableaux* tableaux, Slots left) noexcept nogil:
     return cell
 
 
-cdef void add_tableau(Tableaux* tableaux, const Cover* cover, Slots left, uint32_t cell, const int* heights) noexcept nogil:
+cdef void add_tableau(
+    Tableaux* tableaux, const Cover* cover, Slots left, uint32_t cell, const int* heights
+) noexcept nogil:
     cdef uint8_t* exposed = <uint8_t*>tableaux.exposed_slots.start + tableaux.count * tableaux.chains
     cdef int chain, slot
     for chain in range(tableaux.chains):

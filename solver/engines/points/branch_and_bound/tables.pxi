@@ -136,7 +136,9 @@ cdef inline void fill_runs(const Filling* filling, Runs* table, int chains, int 
             store_last_lanes(&table[cell + height], best)
 
 
-cdef inline void fill_deadlines(const Filling* filling, Deadline* table, const Deal* deal, int chains, int row_size) noexcept nogil:
+cdef inline void fill_deadlines(
+    const Filling* filling, Deadline* table, const Deal* deal, int chains, int row_size
+) noexcept nogil:
     cdef Lanes stock[2]
     cdef Lanes turns[2]
     cdef Lanes row[LONGEST_ROW]
