@@ -22,6 +22,7 @@ Answer = TypeVar("Answer")
 _SMALL_BYTES = 64 * MEGABYTE
 _DEEP_BYTES = 200 * MEGABYTE
 _BRIEF_WORK = 5 * MILLISECOND
+LEAST_BYTES = _DEEP_BYTES + _SMALL_BYTES  # Golf needs no more, so no setting can stop it from being answered.
 
 
 class _Kind(NamedTuple):
@@ -60,11 +61,13 @@ class Capacity:
     """
 
     def __init__(self, slots: int, memory: float) -> None:
-        """All the slots together never hold more than `memory`. Where that is short, there are fewer long ones, and
-        after that every allowance shrinks."""
+        """All the slots together never hold more than `memory`, which is at least LEAST_BYTES. Where it is short,
+        there are fewer long ones, and after that every allowance shrinks."""
         short_bytes = _short_bytes(slots)
         long_slots = int(min(max((memory - short_bytes) // QUESTION_BYTES, 1), slots))
-        scale = min(memory / (short_bytes + long_slots * QUESTION_BYTES), 1)
+        share = min(memory / (short_bytes + long_slots * QUESTION_BYTES), 1)
+        long_bytes = max(share * QUESTION_BYTES, _DEEP_BYTES)  # Every hint of Golf must fit somewhere.
+        scale = min((memory - long_slots * long_bytes) / short_bytes, 1)
         quick = Line(places=slots + 32, slots=slots)
         normal = Line(places=5 * slots, slots=slots)
         deep = Line(places=3, slots=1, patience=5)
@@ -74,7 +77,7 @@ class Capacity:
             "fast": _Kind(quick, HINT_WORK["fast"], scale * _SMALL_BYTES),
             "normal": _Kind(normal, HINT_WORK["normal"], scale * _SMALL_BYTES),
             "deep": _Kind(deep, HINT_WORK["deep"], scale * _DEEP_BYTES),
-            "long": _Kind(long, QUESTION_WORK, scale * QUESTION_BYTES),
+            "long": _Kind(long, QUESTION_WORK, long_bytes),
         }
         self.uncached = Line(places=128)  # hints that are being computed, or that wait for an equal one
         self.jobs = Line(places=32)

@@ -2,25 +2,22 @@
 
 from flask import current_app
 
-from caddie.solver.machine import MEGABYTE
 from caddie.worker.job_store import JobStore
 from caddie.worker.ledger import Ledger
 
 from .access import Access
-from .capacity import Capacity
+from .capacity import LEAST_BYTES, Capacity
 from .errors import ProblemError
 from .hint_cache import HintCache, ReplyCache
 from .settings import ApiSettings
 from .sizing import memory_for_questions
-
-_LEAST_BYTES = 200 * MEGABYTE  # Golf needs no more, so no setting can stop it from being answered.
 
 
 class Context:
     def __init__(self, settings: ApiSettings) -> None:
         self.settings = settings
         self.access = Access(settings)
-        memory = max(memory_for_questions(settings, settings.memory_bytes), _LEAST_BYTES)
+        memory = max(memory_for_questions(settings, settings.memory_bytes), LEAST_BYTES)
         self.capacity = Capacity(settings.question_slots, memory)
         self.hints = HintCache(settings.hint_cache_size)
         self.replies = ReplyCache(settings.hint_cache_size)

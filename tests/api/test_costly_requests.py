@@ -60,11 +60,12 @@ def test_work_stops_when_its_client_leaves(fleet):
 
 
 def test_a_small_server_says_too_hard_and_still_answers_golf(fleet):
-    # With fewer slots, each has so much memory that the search reaches its limit of states first.
-    api = fleet.start_api(CADDIE_MEMORY_BYTES=100_000_000, CADDIE_QUESTION_SLOTS=16)
-    refusal = api.http.post("/v1/solve", json={"deal": 1, **ENDLESS_QUESTION}).json()
-    assert (refusal["code"], "MB of memory" in refusal["detail"]) == ("too_hard", True)
-    assert api.client.ask("hint", deal=2)["best"]
+    api = fleet.start_api(CADDIE_MEMORY_BYTES=100_000_000, CADDIE_QUESTION_SLOTS=8)
+    refusal = api.http.post("/v1/verify", json={"deal": 1, **ENDLESS_QUESTION}).json()
+    assert (refusal["code"], "200 MB of memory" in refusal["detail"]) == ("too_hard", True)
+    for effort in "fast", "normal", "deep":
+        assert api.client.ask("hint", deal=2, effort=effort)["best"]
+    assert api.client.ask("solve", deal=2)["solvable"]
 
 
 def test_a_cancelled_job_frees_its_slot(fleet):

@@ -49,7 +49,7 @@ def test_one_who_gives_up_waiting_takes_no_slot_along():
 
 
 @pytest.mark.parametrize("slots", [1, 2, 8])
-@pytest.mark.parametrize("megabytes", [200, 900, 1700, 20_000])
+@pytest.mark.parametrize("megabytes", [264, 500, 900, 1700, 20_000])
 def test_all_slots_together_fit_the_memory(slots, megabytes):
     largest = {kind.line: kind.memory for kind in Capacity(slots, megabytes * MEGABYTE)._kinds.values()}
     assert sum(line._free_slots * memory for line, memory in largest.items()) <= megabytes * MEGABYTE + 1
