@@ -17,7 +17,7 @@ from .limits import SHARE_OF_MAXMEMORY
 from .settings import Settings
 
 _JOB_BYTES = 4096
-_ERROR_BYTES = 400
+_ERROR_BYTES = 1400  # with the longest id
 _SHARD_BYTES = 160
 _EXAMPLE_BYTES = 50
 _COUNTER_BYTES = 100

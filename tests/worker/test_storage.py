@@ -31,6 +31,8 @@ def test_a_job_stays_within_the_room_that_it_was_given(fleet, api):
         {"find": {"count": 100, "difficulty": "medium"}, "include": EVERYTHING},
         {"find": {"count": 100}, "seed": "x"},
         deals(20_000, seed="x", keep="summary"),
+        deals(300, include="simulation", rules="golf-c", scoring="microsoft"),
+        {"deals": [{"id": f"{number}" * 999, "deal": "x"} for number in range(10)], "keep": "summary"},
         {"deals": [*range(60)], "include": ["hint", "rules"], "effort": "fast"},
         {"deals": [{"deal": number, "solution": "draw AH 2C 3D"} for number in range(ROWS)]},
     ):
