@@ -29,6 +29,8 @@ def test_stored_jobs_open_and_finish(fleet, format):
     found = {job["id"]: {"summary": job["summary"], "csv": api.results(job).text} for job in api.client.jobs()}
     for job in found.values():
         job["summary"] = without_newer_figures(job["summary"], {1: NEWER_FIGURES, 2: ITS_GAME}.get(format, ()))
+        if format < 3:  # These did not count the rows that have no solution.
+            (job["summary"].get("replays") or {}).pop("blank", None)
     assert found == stored["expected"]
 
 

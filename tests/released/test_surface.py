@@ -16,6 +16,9 @@ RELAXED = {
     "caddie serve --processes: IntRange, default 1, from None": (
         "caddie serve --processes: IntRange, default None, from None"
     ),
+    # Each has all the fields of a GameRequest, which are facts of their own, and some optional ones.
+    "post /v1/solve application/json  is a GameRequest": "post /v1/solve application/json  is a SolveRequest",
+    "post /v1/rate application/json  is a GameRequest": "post /v1/rate application/json  is a RateRequest",
 }
 
 
