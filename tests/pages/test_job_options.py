@@ -56,7 +56,7 @@ def test_a_new_option_needs_only_its_declaration(monkeypatch, url_in_process, pa
 
     added = [
         Option("caller", "Caller", "Who calls the moves.", OneOf({"ann": "Ann", "bo": "Bo"})),
-        Option("laps", "Laps to run", "How many.", Count(9), 3, needs="laps"),
+        Option("laps", "Laps to run", "How many.", Count(9), 3, needs=("laps",)),
         Option("motto", "Motto", "Any <i>words</i>.", Words()),
     ]
     monkeypatch.setattr(pages, "PLAN_OPTIONS", (*PLAN_OPTIONS, *added))

@@ -36,9 +36,10 @@ def test_a_find_job_has_no_win_rate_and_tells_of_its_limit(server, page):
         page.get_by_label(band).check()
     page.get_by_label("Scan limit").fill("50")
     start_job(page)
-    rows = caddie("find", "--count", 30, "--difficulty", "easy,medium", "--scan-limit", 50, "--format", "ndjson").stdout
+    flags = ["--difficulty", "easy,medium", "--player", "skilled", "--scan-limit", 50, "--format", "ndjson"]
+    rows = caddie("find", "--count", 30, *flags).stdout
     assert downloaded(page, "Download NDJSON") == rows
-    expect(page.get_by_label("Goal")).to_be_hidden()
+    expect(page.get_by_label("Keep")).to_be_hidden()
     expect(page.locator("#job-title")).to_have_text("Find 30 easy or medium deals")
     expect(page.locator("#job-state")).to_contain_text(
         f"limit of 50 deals, and found only {len(rows.splitlines())} of 30"
