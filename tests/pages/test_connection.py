@@ -21,9 +21,10 @@ def await_copy(page):
 
 
 def test_the_play_page_gets_its_last_slash(gateway, page):
-    page.goto(f"{gateway.url}?from=mail#deal=2")
-    expect_status(page, "Your move.")
-    assert page.url.startswith(f"{gateway.url}/?from=mail#deal=2")
+    for mark, number in ("?", 2), ("#", 3):
+        page.goto(f"{gateway.url}{mark}deal={number}")
+        expect(page.locator("#round-title")).to_contain_text(f"Deal {number} ")
+        assert page.url.startswith(f"{gateway.url}/#deal={number}&")
     assert all(path.startswith("/static/") for path in gateway.strays)  # The browser asks for these ahead of time.
     gateway.strays.clear()
 
