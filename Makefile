@@ -71,7 +71,7 @@ bench: .venv/developer $(LAST_RELEASE)
 	$(BIN)/python -m benchmarks.family $(if $(PEER),--peer $(PEER))
 	$(BIN)/python -m benchmarks.points
 	$(BIN)/python -m benchmarks.players
-	$(BIN)/python -m benchmarks.exploring
+	$(BIN)/python -m benchmarks.exploring --first 500001
 	$(BIN)/python -m benchmarks.exploring --rules golf-b
 	$(BIN)/python -m benchmarks.exploring --share 0.5 --deals 100
 	$(BIN)/python -m benchmarks.service
