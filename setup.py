@@ -15,6 +15,7 @@ VECTORISED = {
     "expectimax": ["avx2"],
     "corridor": ["avx2"],
     "solver": ["avx2"],
+    "network": ["avx2"],
     "simulator": ["avx2"],
     "branch_and_bound": ["avx2"],
     "looks": ["avx2"],
@@ -54,8 +55,8 @@ def build(kernel: Path, translated: Path, instruction_set: str) -> Extension:
     renamed = translated.with_stem(name)
     if not renamed.exists():
         renamed.write_text(f'#define PyInit_{kernel.stem} PyInit_{name}\n#include "{translated.name}"\n')
-    # A fused multiply-add rounds differently, which could change the corridor from one build to another.
-    rounding = ["-ffp-contract=off"] if kernel.stem == "corridor" else []
+    # A fused multiply-add rounds differently, which could change an estimate from one build to another.
+    rounding = ["-ffp-contract=off"] if kernel.stem in ("corridor", "network") else []
     flags = FLAGS[instruction_set] + rounding
     return extension(module_name(kernel.with_stem(name)), renamed, kernel.parent, flags, [translated])
 
