@@ -15,6 +15,7 @@ VECTORISED = {
     "expectimax": ["avx2"],
     "corridor": ["avx2"],
     "solver": ["avx2"],
+    "hints": ["avx2"],
     "network": ["avx2"],
     "simulator": ["avx2"],
     "branch_and_bound": ["avx2"],

@@ -30,10 +30,7 @@ def with_cards_seen(known: Position, game: Game) -> Position:
     """`known`, with what the game's position shows."""
     start, seen = game.start, game.position.as_seen()
     piles = [
-        [
-            card if height < len(now) and now[height] == FACE_DOWN else real[height]
-            for height, card in enumerate(so_far)
-        ]
+        [card if height < len(now) and now[height] == FACE_DOWN else real[height] for height, card in enumerate(so_far)]
         for so_far, now, real in zip(known.piles, seen.piles, start.piles, strict=True)
     ]
     drawn = len(start.stock) - len(seen.stock)

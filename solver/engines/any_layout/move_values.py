@@ -1,6 +1,10 @@
-"""The value of each move in any layout: exact if the effort's budget allows, and otherwise by playouts."""
+"""The value of each move in any layout: exact if the effort's budget allows, and otherwise an estimate.
 
-from math import exp
+TriPeaks has a network for that, and the other layouts have playouts.
+"""
+
+from array import array
+from math import exp, pow
 from typing import NamedTuple
 from zlib import crc32
 
@@ -8,7 +12,8 @@ from ...errors import TooHardError
 from ..allowance import MILLISECOND, QUESTION_STATES, SECOND, Allowance
 from ..multisets import count_multisets
 from ..view import Values, View
-from . import hints, solver
+from . import hints, network, solver
+from .weights import weights_for
 
 
 class Budget(NamedTuple):
@@ -17,7 +22,8 @@ class Budget(NamedTuple):
     exact_states: int
     exact_work: int
     playouts: int  # for all moves together
-    playout_work: int
+    depth: int  # of the expectimax over the network
+    estimate_work: int  # for either of those
     search_states: int  # for the cards left after losing moves, where nothing is hidden
 
 
@@ -26,25 +32,33 @@ BUDGETS = {
         exact_states=10_000,
         exact_work=15 * MILLISECOND,
         playouts=2500,
-        playout_work=50 * MILLISECOND,
+        depth=0,
+        estimate_work=50 * MILLISECOND,
         search_states=30_000,
     ),
     "normal": Budget(
         exact_states=60_000,
         exact_work=60 * MILLISECOND,
         playouts=8000,
-        playout_work=140 * MILLISECOND,
+        depth=1,
+        estimate_work=140 * MILLISECOND,
         search_states=150_000,
     ),
     "deep": Budget(
         exact_states=2_000_000,
         exact_work=1300 * MILLISECOND,
         playouts=60_000,
-        playout_work=900 * MILLISECOND,
+        depth=2,
+        estimate_work=900 * MILLISECOND,
         search_states=2_000_000,
     ),
     "exact": Budget(
-        exact_states=30_000_000, exact_work=60 * SECOND, playouts=0, playout_work=0, search_states=QUESTION_STATES
+        exact_states=30_000_000,
+        exact_work=60 * SECOND,
+        playouts=0,
+        depth=0,
+        estimate_work=0,
+        search_states=QUESTION_STATES,
     ),
 }
 
@@ -58,26 +72,44 @@ _MOST_OPEN_CARDS = 40
 
 # An exact search seldom needs fewer states than this, for each card on the table and each multiset that can turn up.
 _LEAST_STATES_PER_MULTISET = 0.25
+# A search that gives up costs as much as fifty of the network's estimates, so TriPeaks has a closer bound. It is a power
+# law, fitted to the endings of 300 games, and one search in 200 that would have finished is not tried.
+_PEAKS_FACTOR, _PEAKS_MULTISET_POWER, _PEAKS_CARD_POWER = 0.02, 1.3, 3.4
+
+# The network's chances are rounded, so that the cards left and not its noise choose among hopeless moves.
+_NETWORK_DIGITS = 3
 
 
 def with_hidden_cards(view: View, effort: str, allowance: Allowance) -> Values:
-    budget = BUDGETS[effort]
-    if effort == "exact" or _least_states(view) <= budget.exact_states:
+    budget, weights = BUDGETS[effort], weights_for(view.rules)
+    if effort == "exact" or _least_states(view, is_tripeaks=bool(weights)) <= budget.exact_states:
         if values := hints.exactly(view, budget.exact_states, budget.exact_work, allowance):
             return Values(tuple(min(chance, 1.0) for chance, _ in values), tuple(cards for _, cards in values), True)
         if effort == "exact":
             raise TooHardError("too_hard", "Too much is hidden here for exact chances. Use deep.", "effort")
-    return _by_playouts(view, budget, allowance)
+    return _by_network(view, weights, budget, allowance) if weights else _by_playouts(view, budget, allowance)
 
 
-def _least_states(view: View) -> float:
+def _least_states(view: View, *, is_tripeaks: bool) -> float:
     turned = view.stock + min(view.hidden.bit_count(), 2)
-    return _LEAST_STATES_PER_MULTISET * view.cards * sum(count_multisets(tuple(sorted(view.unseen)), turned))
+    multisets = sum(count_multisets(tuple(sorted(view.unseen)), turned))
+    if is_tripeaks:
+        return _PEAKS_FACTOR * pow(multisets, _PEAKS_MULTISET_POWER) * pow(view.cards, _PEAKS_CARD_POWER)
+    return _LEAST_STATES_PER_MULTISET * view.cards * multisets
+
+
+def _by_network(view: View, weights: "array[float]", budget: Budget, allowance: Allowance) -> Values:
+    """A depth that takes too much work gives way to the one before it, and depth 0 always finishes."""
+    depth = budget.depth
+    while (values := network.look_ahead(weights, view, depth, budget.estimate_work, allowance)) is None:
+        depth -= 1
+    chances = tuple(round(chance, _NETWORK_DIGITS) for chance, _ in values)
+    return Values(chances, tuple(cards for _, cards in values), False)
 
 
 def _by_playouts(view: View, budget: Budget, allowance: Allowance) -> Values:
     deals, seed = budget.playouts // max(len(view.moves), 2), crc32(view.record + view.unseen)
-    values = hints.by_playouts(view, deals, seed, budget.playout_work, allowance)
+    values = hints.by_playouts(view, deals, seed, budget.estimate_work, allowance)
     if view.rules.table.face_down:
         factor = exp(_CORRECTION * min(view.cards / _LAST_CARDS, 1))
     else:

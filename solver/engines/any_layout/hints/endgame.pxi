@@ -50,6 +50,10 @@ cdef inline int rank_at(const Endgame* game, const State* state, int slot) noexc
     return state.turned >> game.shifts[slot] & 15 if game.view.hidden & only(slot) else game.view.ranks[slot]
 
 
+cdef inline void keep_better(Value* best, Value value) noexcept nogil:
+    best.chance, best.cards_left = max(best.chance, value.chance), min(best.cards_left, value.cards_left)
+
+
 cdef int after_turning(Endgame* game, State state, Slots slots, Value* result) except -1 nogil:
     """The mean over the ranks of those slots, or with none, over that of the next stock card."""
     cdef Value mean, value
@@ -115,14 +119,17 @@ cdef int value_of(Endgame* game, State state, Value* best) except -1 nogil:
     game.table[place].state = state
     game.states_left -= 1
     use_work(game, STATE_WORK)
+    cdef bint may_pass = playable and not game.view.shape.rules.when_stuck
     if not playable:
         after_turning(game, state, 0, best)
-    elif not game.view.shape.rules.when_stuck:
-        after_draw(game, state, best)
-    while playable:
+    # No cards left is a sure win, which no other move can beat.
+    while playable and best.cards_left:
         after_play(game, state, lowest_slot(playable), &value)
-        best.chance, best.cards_left = max(best.chance, value.chance), min(best.cards_left, value.cards_left)
+        keep_better(best, value)
         playable &= playable - 1
+    if may_pass and best.cards_left:
+        after_draw(game, state, &value)
+        keep_better(best, value)
     game.table[place].value = best[0]
     return 0
 

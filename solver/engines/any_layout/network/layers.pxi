@@ -14,7 +14,7 @@ from libc.string cimport memcpy
 cdef extern from "vectors.h" nogil:
     void add_to(float* sums, const float* terms, int count)
     void add_scaled(float* sums, const float* terms, float factor, int count)
-    void rectify(float* values, int count)
+    void gate(float* passed, const float* values, const float* gates, int count)
 
 cdef enum:
     CHANNELS = 32
@@ -57,13 +57,12 @@ cdef void forward(const Weights* weights, const Features* features, Activations*
     for i in range(KING):
         channels = a.by_rank + CHANNELS * i
         add_to(channels, of_game, CHANNELS)
-        rectify(channels, CHANNELS)
+        gate(channels, channels, channels, CHANNELS)
         add_scaled(pooled, channels, 1.0 / KING, CHANNELS)
     for i in range(CHANNELS):
         add_scaled(of_game + CHANNELS, weights.dense[i], pooled[i], HIDDEN)
     memcpy(a.pooled, pooled, sizeof(pooled))
-    memcpy(a.hidden, of_game + CHANNELS, sizeof(a.hidden))
-    rectify(a.hidden, HIDDEN)
+    gate(a.hidden, of_game + CHANNELS, of_game + CHANNELS, HIDDEN)
     for output in range(OUTPUTS):
         total = 0
         for i in range(HIDDEN):
@@ -87,8 +86,7 @@ cdef void backward(
         error = a.outputs[i] - targets[i]
         add_scaled(gradient.output[i], a.hidden, error, HIDDEN)
         add_scaled(hidden, weights.output[i], error, HIDDEN)
-    for j in range(HIDDEN):
-        hidden[j] *= a.hidden[j] > 0
+    gate(hidden, hidden, a.hidden, HIDDEN)
     for i in range(CHANNELS):
         add_scaled(gradient.dense[i], hidden, a.pooled[i], HIDDEN)
     for j in range(HIDDEN):
@@ -96,8 +94,7 @@ cdef void backward(
             for i in range(CHANNELS):
                 pooled[i] += weights.dense[i][j] * (hidden[j] / KING)
     for i in range(KING):
-        for j in range(CHANNELS):
-            by_rank[CHANNELS * i + j] = pooled[j] * (a.by_rank[CHANNELS * i + j] > 0)
+        gate(by_rank + CHANNELS * i, pooled, a.by_rank + CHANNELS * i, CHANNELS)
         add_to(of_game, by_rank + CHANNELS * i, CHANNELS)
     memcpy(by_rank + KING * CHANNELS, by_rank, OVERHANG * CHANNELS * sizeof(float))
     for i in range(features.of_ranks):
