@@ -20,7 +20,7 @@ class Variant:
 
 
 class Bands(NamedTuple):
-    """The fewest wins of the rating's model player, in 1,000 games, for each difficulty above `expert`.
+    """The fewest wins of the player of rating version 1, in 1,000 games, for each difficulty above `expert`.
 
     They split a game's winnable deals about evenly. Where the player never wins over a quarter of those deals, they
     are all expert, and the rest are split in three.
@@ -31,6 +31,17 @@ class Bands(NamedTuple):
     easy: int
 
 
+class ScoreBands(NamedTuple):
+    """The least `difficulty_score` of each difficulty above `easy`, in rating version 2.
+
+    For the skilled player, they split a game's winnable deals about evenly.
+    """
+
+    medium: float
+    hard: float
+    expert: float
+
+
 @dataclass(frozen=True, slots=True)
 class RuleSet(Variant):
     """A game, with the layout and the opening that it has unless others are given."""
@@ -38,6 +49,7 @@ class RuleSet(Variant):
     family: str = field(default="Golf", metadata=_INTERNAL)  # what messages call its layout
     code_prefix: str = field(default="golf1-", metadata=_INTERNAL)
     bands: Mapping[str, Bands] = field(default_factory=dict, metadata=_INTERNAL)  # by draw rule, if they were fitted
+    score_bands: Mapping[str, ScoreBands] = field(default_factory=dict, metadata=_INTERNAL)  # likewise
     wraps: bool = field(default=True, metadata=_INTERNAL)
     dead_king: bool = field(default=False, metadata=_INTERNAL)
     layout: Layout = field(default=GOLF, metadata=_INTERNAL)
@@ -63,6 +75,7 @@ RULE_SETS = _by_name(
         wraps=False,
         dead_king=True,
         bands={"any-time": Bands(1, 4, 14), "when-stuck": Bands(2, 10, 41)},
+        score_bands={"any-time": ScoreBands(73, 84, 91), "when-stuck": ScoreBands(54, 61, 67)},
     ),
     RuleSet(
         "golf-b",
@@ -73,6 +86,7 @@ RULE_SETS = _by_name(
         default=True,
         wraps=False,
         bands={"any-time": Bands(1, 6, 33), "when-stuck": Bands(3, 24, 97)},
+        score_bands={"any-time": ScoreBands(66, 79, 88), "when-stuck": ScoreBands(46, 55, 63)},
     ),
     RuleSet(
         "golf-c",
@@ -81,6 +95,7 @@ RULE_SETS = _by_name(
         ("PySolFC's Relaxed Golf", "Politaire's Putt Putt"),
         ("relaxed", "putt-putt", "relaxed-golf"),
         bands={"any-time": Bands(5, 39, 138), "when-stuck": Bands(21, 102, 269)},
+        score_bands={"any-time": ScoreBands(41, 54, 70), "when-stuck": ScoreBands(36, 46, 56)},
     ),
     RuleSet(
         "tripeaks",
@@ -91,6 +106,7 @@ RULE_SETS = _by_name(
         family="TriPeaks",
         code_prefix="golf2-tripeaks-",
         bands={"any-time": Bands(75, 245, 465), "when-stuck": Bands(190, 460, 740)},
+        score_bands={"any-time": ScoreBands(23, 34, 46), "when-stuck": ScoreBands(21, 30, 41)},
         layout=Layout(
             # Each card of the peaks lies under two neighbours in the next row, and the ten of the base under none.
             covered_by=tuple((left, left + 1) for left in (3, 5, 7, 9, 10, 12, 13, 15, 16, *range(18, 27)))
