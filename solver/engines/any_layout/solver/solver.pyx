@@ -16,6 +16,10 @@ include "common/buffer.pxi"
 include "common/layer.pxi"
 
 include "workspace.pxi"
+include "crossings.pxi"
+include "cuts.pxi"
+include "walk_costs.pxi"
+include "walks.pxi"
 include "circuit.pxi"
 include "beams.pxi"
 include "lattice.pxi"
@@ -24,15 +28,19 @@ include "lattice.pxi"
 cdef int solve(Workspace* w, const uint8_t* record, Aim aim, int least_cards, bint settle) except -128 nogil:
     """The score; for a verdict, 0 or 1. With `settle`, a game whose states run out gets the best found."""
     cdef Result best
+    cdef int outcome
     read_deal(&w.deal, &w.shape, record)
-    cdef int outcome = LOST if least_cards else UNFIT if settle else find_circuit(w)
-    if outcome == WON:
-        return 0
-    if outcome == UNDECIDED:
-        return TOO_HARD
-    if outcome == LOST and (aim == VERDICT or aim == WINNING_LINE):
-        return 1
-    if not best_result(w, &best, least_cards or <int>(outcome == LOST), aim) and not settle:
+    # A circuit settles whether no card need stay, and then whether one must. Stopped short, it has no result to give.
+    while least_cards <= 1 and not settle:
+        outcome = find_circuit(w, least_cards)
+        if outcome == UNFIT:
+            break
+        if outcome != LOST:
+            return least_cards if outcome == WON else TOO_HARD
+        if aim == VERDICT or aim == WINNING_LINE:
+            return 1
+        least_cards += 1
+    if not best_result(w, &best, least_cards, aim) and not settle:
         return TOO_HARD
     if aim == VERDICT:
         return best.cards > 0
@@ -137,3 +145,11 @@ cdef class Sweeper:
             free_buffers(&meter)
         report_work(&meter)
         return bytes(scores)
+# TUNING
+def setpar(i, v):
+    if i < 16: PAR[i] = v
+    elif i < 32: BURIED_COST[i-16] = v
+    elif i < 48: NTH_CARD_COST[i-32] = v
+    elif i < 64: NTH_CROSSING_COST[i-48] = v
+    elif i >= 80: X[i-80] = v
+    else: ENDINGS_COST[i-64] = v
