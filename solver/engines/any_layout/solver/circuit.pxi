@@ -36,14 +36,14 @@ cdef int try_width(Workspace* w, Attempt* attempt, size_t width) except -1 nogil
     cdef bint easier = attempt.breadths[1] < attempt.breadths[0]
     cdef bint is_close = attempt.breadths[not easier] <= PAR[15] * attempt.breadths[easier]
     cdef int outcome = try_from(w, attempt, easier, width)
-    if outcome == UNDECIDED and (width <= PAR[9] or (is_close and width <= PAR[14])):
+    if outcome == UNDECIDED and (width <= PAR[9] and PAR[7] or (is_close and width <= PAR[14])):
         return try_from(w, attempt, not easier, width)
     return outcome
 
 
-cdef int clear_any(Workspace* w, Attempt* attempts, int count) except -1 nogil:
-    cdef size_t width = PAR[8]
+cdef int clear_any(Workspace* w, Attempt* attempts, int count, size_t width) except -1 nogil:
     cdef int undecided, outcome, i
+    PAR[7] = count == 1 or PAR[4]
     while count:
         undecided = 0
         for i in range(count):
@@ -56,16 +56,32 @@ cdef int clear_any(Workspace* w, Attempt* attempts, int count) except -1 nogil:
     return LOST
 
 
-cdef int find_circuit(Workspace* w, bint but_one) except -1 nogil:
-    """WON with its line, LOST, UNDECIDED if the states ran out, or UNFIT for a game of another kind."""
+cdef int list_tables(const Workspace* w, Attempt* attempts, int count, Slots left, Slots played, int staying) noexcept nogil:
+    cdef Slots bottom = uncovered(&w.upside_down, left & ~played, left), card
+    if not staying:
+        if count < 1024:
+            attempts[count].left = left
+            attempts[count].breadths = w.breadths
+        return count + 1
+    while bottom and count <= 1024:
+        card = bottom & -bottom
+        count = list_tables(w, attempts, count, left ^ card, played, staying - 1)
+        bottom, played = bottom ^ card, played | card
+    return count
+
+
+cdef int find_circuit(Workspace* w, int staying) except -1 nogil:
     cdef const Deal* deal = &w.deal
-    if deal.stock_size or deal.of_rank[JOKER] or not w.shape.rules.wraps or count_slots(deal.left) < 2 + but_one:
+    if deal.stock_size or deal.of_rank[JOKER] or not w.shape.rules.wraps or count_slots(deal.left) < 2 + staying:
         return UNFIT
-    cdef Attempt attempts[SLOTS]
-    cdef Slots bottom = uncovered(&w.upside_down, deal.left, deal.left) if but_one else 0
-    cdef int count = max(count_slots(bottom), 1), i
-    for i in range(count):
-        attempts[i].left = deal.left ^ (bottom & -bottom)
-        attempts[i].breadths[0] = attempts[i].breadths[1] = 0
-        bottom &= bottom - 1
-    return clear_any(w, attempts, count)
+    cdef Attempt attempts[1024]
+    if not staying:
+        w.breadths[0] = w.breadths[1] = 0
+    cdef int count = list_tables(w, attempts, 0, deal.left, 0, staying), i
+    if count > 1024:
+        return UNFIT
+    cdef int outcome = clear_any(w, attempts, count, PAR[2] if staying else PAR[8])
+    if not staying:
+        for i in range(2):
+            w.breadths[i] = attempts[0].breadths[i] or 1e30
+    return outcome

@@ -24,6 +24,7 @@ cdef enum:
     MOST_CROSSINGS = 15
     FIELD = 16  # bits
 
+cdef Crossings ONE_LESS[MOST_CROSSINGS + 1]
 cdef uint16_t SPARING[FIELD]  # by edge: the endings that spare it
 
 
@@ -44,7 +45,9 @@ cdef inline int crossings_of_last_edge(const int* cards, int now) noexcept nogil
 
 
 cdef void chart_endings() noexcept:
-    cdef int edge, ending
+    cdef int edge, ending, count
+    for count in range(1, MOST_CROSSINGS + 1):
+        ONE_LESS[count] = on_first_edge(count ^ count - 1)
     for edge in range(CYCLE):
         for ending in range(CYCLE):
             SPARING[edge] |= ((edge - ending + CYCLE) % CYCLE % 2 == 0) << ending

@@ -31,7 +31,7 @@ cdef int solve(Workspace* w, const uint8_t* record, Aim aim, int least_cards, bi
     cdef int outcome
     read_deal(&w.deal, &w.shape, record)
     # A circuit settles whether no card need stay, and then whether one must. Stopped short, it has no result to give.
-    while least_cards <= 1 and not settle:
+    while least_cards <= PAR[5] and not settle:
         outcome = find_circuit(w, least_cards)
         if outcome == UNFIT:
             break
@@ -146,6 +146,7 @@ cdef class Sweeper:
         report_work(&meter)
         return bytes(scores)
 # TUNING
+def br(Solver s): return s.w.breadths
 def setpar(i, v):
     if i < 16: PAR[i] = v
     elif i < 32: BURIED_COST[i-16] = v

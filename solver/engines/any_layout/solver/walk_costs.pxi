@@ -16,6 +16,7 @@ cdef int[LISTED] ENDINGS_COST = [0, 98, 25, 23, 18, 18, 18, 18, 18, 18, 18, 18, 
 
 cdef int X[16]
 X[:12] = [-16, 45, -23, 11, -21, -49, -61, -35, -19, 13, 7, 0]
+X[12] = 48
 
 
 cdef void price_cards(int* costs, const Cover* cover, const Cover* reverse, const Deal* deal, Slots left) noexcept nogil:

@@ -37,6 +37,12 @@ cdef struct Move:  # of any of the playable cards of one rank
     Slots playable
     Walk walk  # as it is after the crossing, with the card still on the table
 
+cdef struct Turn:
+    Slots cards
+    uint16_t sparing
+    uint8_t rank
+    uint8_t edge
+
 cdef struct Course:  # the game as seen from one end
     const Cover* cover
     Slots left
@@ -45,6 +51,7 @@ cdef struct Course:  # the game as seen from one end
     Slots last_cards
     Slots covering  # The other cards differ only in rank, which the crossings tell.
     Slots of_rank[CYCLE]
+    Turn turns[CYCLE][2]
     int card_costs[SLOTS]
     Cuts cuts
 
@@ -53,7 +60,7 @@ cdef void plan_course(Course* course, const Workspace* w, Slots left, bint backw
     """For a walk that plays the cards in `left`."""
     cdef const Cover* cover = &w.upside_down if backwards else &w.shape.cover
     cdef const Cover* reverse = &w.shape.cover if backwards else &w.upside_down
-    cdef int rank
+    cdef int rank, above
     course.cover, course.left, course.exposed = cover, left, uncovered(cover, left, left)
     course.first_cards, course.last_cards = course.exposed, uncovered(reverse, left, left)
     course.covering = left ^ course.last_cards
@@ -63,6 +70,10 @@ cdef void plan_course(Course* course, const Workspace* w, Slots left, bint backw
         course.first_cards &= w.deal.fitting[w.deal.top]
     for rank in range(CYCLE):
         course.of_rank[rank] = w.deal.of_rank[ACE + rank]
+    for rank in range(CYCLE):
+        above = (rank + 1) % CYCLE
+        course.turns[rank][0] = Turn(course.of_rank[above], SPARING[rank], above, rank)
+        course.turns[above][1] = Turn(course.of_rank[rank], SPARING[rank], rank, rank)
     price_cards(course.card_costs, cover, reverse, &w.deal, left)
     plan_cuts(&course.cuts, cover, &w.deal, left)
 
@@ -91,27 +102,36 @@ cdef int begin_walk(Walk* walk, const Course* course, int slot, int now) noexcep
     return UNDECIDED
 
 
-cdef inline bint cross(
-    Move* move, const Course* course, const Walk* parent, uint64_t step, int rank, int edge
-) noexcept nogil:
-    """Says whether a card of that rank is worth playing, across that edge."""
-    cdef Slots of_rank = course.of_rank[rank] & parent.left, playable = of_rank & parent.exposed
+cdef inline bint cross(Move* move, const Course* course, const Walk* parent, const Turn* turn) noexcept nogil:
+    """Says whether an exposed card of that rank is worth playing."""
+    cdef Slots of_rank = turn.cards & parent.left, playable = of_rank & parent.exposed
     cdef Slots covering = playable & course.covering
-    cdef int crossings = crossings_of(parent.crossings, edge)
+    cdef int crossings = crossings_of(parent.crossings, turn.edge)
     # Of equal ranks, one that uncovers a card is at least as good as one that does not, and those are all alike.
     playable = covering | playable & -playable & -<Slots>(covering == 0)
-    cdef unsigned int lost = SPARING[edge] & -(crossings == 1) | (of_rank & course.last_cards == playable) << rank
-    move.playable = playable
-    move.walk = Walk(
-        left=parent.left,
-        exposed=parent.exposed,
-        crossings=parent.crossings ^ on_first_edge(crossings ^ crossings - 1) << edge,
-        step=step,
-        cost=parent.cost - NTH_CROSSING_COST[crossings] - NTH_CARD_COST[count_slots(of_rank)],
-        endings=parent.endings & ~lost,
-        rank=rank,
-    )
-    return (playable != 0) & (crossings != 0) & ((parent.endings & ~lost != 0) | (parent.left == playable))
+    cdef unsigned int endings = parent.endings & ~(turn.sparing & -(crossings == 1))
+    endings &= ~((of_rank & course.last_cards == playable) << turn.rank)
+    move.playable, move.walk = playable, parent[0]
+    move.walk.crossings = parent.crossings ^ ONE_LESS[crossings] << turn.edge
+    move.walk.cost = parent.cost - NTH_CROSSING_COST[crossings] - NTH_CARD_COST[count_slots(of_rank)]
+    move.walk.endings, move.walk.rank = endings, turn.rank
+    return (crossings != 0) & ((endings != 0) | (parent.left == playable))
+
+
+cdef inline int list_moves(const Course* course, Walk* walks, const uint32_t* beam, int count, Move* moves) noexcept nogil:
+    cdef const Walk* parents[2 * BATCH + 1]
+    cdef const Turn* turns[2 * BATCH + 1]
+    cdef const Walk* parent
+    cdef size_t listed = 0, number, direction
+    cdef Move* end = moves
+    for number in range(<size_t>count):
+        parent = &walks[beam[number]]
+        for direction in range(2):
+            parents[listed], turns[listed] = parent, &course.turns[parent.rank][direction]
+            listed += course.turns[parent.rank][direction].cards & parent.exposed != 0
+    for number in range(listed):
+        end += cross(end, course, parents[number], turns[number])
+    return end - moves
 
 
 cdef inline size_t make_moves(
@@ -133,8 +153,7 @@ cdef inline size_t make_moves(
         child[0] = move.walk
         child.left, child.step, child.cost = left, move.walk.step | slot, move.walk.cost - course.card_costs[slot]
         child.exposed = move.walk.exposed ^ only(slot) | uncovered_by(course.cover, slot, left)
-        mixed = ((left & covering) + move.walk.rank) * 0x9E3779B97F4A7C15ULL + move.walk.crossings
-        place = (mixed ^ mixed >> 32) * 0xD6E8FEB86659FD93ULL >> shift
+        place = (left & covering) * 0x9E3779B97F4A7C15ULL + (move.walk.crossings + move.walk.rank) * 0xD6E8FEB86659FD93ULL >> shift
         other = index[place]
         differences = (children[other].left ^ left) & covering | children[other].crossings ^ move.walk.crossings
         is_new = (other == count) | (differences | children[other].rank ^ move.walk.rank != 0)
@@ -153,24 +172,20 @@ cdef inline uint64_t* extend_trail(Workspace* w, size_t steps) except NULL nogil
 cdef int expand_beam(Workspace* w, const Course* course, const Layer* parents, Layer* children) except -1 nogil:
     cdef Move moves[2 * BATCH + 1]
     cdef Move* end
-    cdef const Walk* parent
+    cdef Walk* walks = <Walk*>parents.states.start
     cdef const uint32_t* beam = <const uint32_t*>w.beam.start
     cdef size_t number, first = 0, steps = w.steps, cards
     cdef uint64_t* trail = extend_trail(w, parents.count)
-    cdef int bits = 6, rank, below
+    cdef int bits = 6
     while 1ULL << bits < PLACES_PER_PARENT * parents.count:
         bits += 1
     cdef uint32_t* index = <uint32_t*>reserve(&w.meter, &w.hashed.index, sizeof(uint32_t) << bits, 0)
     memset(index, 0, sizeof(uint32_t) << bits)
+    for number in range(parents.count):
+        trail[number], walks[beam[number]].step = walks[beam[number]].step, steps + number + 1 << 8
     children.count = 0
     while first < parents.count and <int64_t>children.count <= w.states_left:
-        end, cards = moves, 0
-        for number in range(first, min(first + BATCH, parents.count)):
-            parent = <const Walk*>parents.states.start + beam[number]
-            trail[number], rank = parent.step, parent.rank
-            below = rank - 1 if rank else CYCLE - 1
-            end += cross(end, course, parent, steps + number + 1 << 8, rank + 1 if rank + 1 < CYCLE else 0, rank)
-            end += cross(end, course, parent, steps + number + 1 << 8, below, below)
+        end, cards = moves + list_moves(course, walks, beam + first, min(<size_t>BATCH, parents.count - first), moves), 0
         for number in range(<size_t>(end - moves)):
             cards += count_slots(moves[number].playable)
         spend(&w.meter, LAYER_WORK + CHILD_WORK * cards)
@@ -198,7 +213,7 @@ cdef Py_ssize_t choose_beam(Workspace* w, const Course* course, Layer* layer, si
     return alive
 
 cdef int PAR[16]
-PAR[:16]=[2,10,8,16,24,0,0,0,8,32,4,0,100,4,100000,4]
+PAR[:16]=[2,10,32,0,0,1,6,0,8,32,4,0,100,4,100000,4]
 
 cdef int run_beam(Workspace* w, const Course* course, size_t width, float* breadth) except -1 nogil:
     """On a win, the trail's last step is the winning one."""
