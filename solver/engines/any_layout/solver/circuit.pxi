@@ -1,14 +1,28 @@
-# Whether a game with no stock, in which kings and aces wrap, can be won: Black Hole and All in a Row. And, if it
-# cannot, whether all but one card can be played, which is a win of the table without one of its bottom cards.
+# How few cards can stay in a game with no stock, in which kings and aces wrap: Black Hole and All in a Row.
 #
-# Beams of growing width look for a walk. They start from the first card and from the last, as many deals are far
-# easier from one end. Where there are several tables, they take turns, so that the easiest win is found first.
+# Beams of growing width look for a walk that clears the table. They start from the first card and from the last, as
+# many deals are far easier from one end. To leave one card or two is to clear a table that lacks them. Those tables
+# take turns at each width, so that the easiest win is found first.
 #
-# Needs common/record.pxi, common/shape.pxi, workspace.pxi and walks.pxi.
+# Needs common/record.pxi, common/shape.pxi, workspace.pxi, course.pxi and walks.pxi.
+
+# These affect only speed, and were found by counting work.
+cdef enum:
+    FIRST_WIDTH = 8
+    WIDENING = 4
+    CLOSE_BREADTHS = 10  # The broader end is tried too, if it is within this factor of the other.
+    WITHIN_REACH = 100   # A beam is widened twice if the breadth is under this many widths, as it may then see all.
+    # The general beams share what these tables have in common, but go only forwards. For two cards they are the
+    # quicker way, unless the game is this many times broader forwards.
+    LOPSIDED = 200
+    MOST_TABLES = 256
+
+cdef struct Breadths:  # as the last beam from each end estimated them, or 0
+    double by_end[2]   # forwards, then backwards
 
 cdef struct Attempt:  # to clear one table
     Slots left
-    float breadths[2]  # forwards and backwards, as the last beam from that end estimated them
+    Breadths breadths
 
 
 cdef void follow_trail(Workspace* w, int length, bint backwards) noexcept nogil:
@@ -17,33 +31,30 @@ cdef void follow_trail(Workspace* w, int length, bint backwards) noexcept nogil:
     cdef int i
     w.length = length
     for i in range(length):
-        w.line[i if backwards else length - 1 - i] = (trail[number - 1] & 0xFF) // w.shape.depth
-        number = trail[number - 1] >> 8
+        w.line[i if backwards else length - 1 - i] = trail[number - 1] % (1 << SLOT_BITS) // w.shape.depth
+        number = trail[number - 1] >> SLOT_BITS
 
 
 cdef int try_from(Workspace* w, Attempt* attempt, bint backwards, size_t width) except -1 nogil:
     cdef Course course
-    if width > PAR[8] and attempt.breadths[backwards] < PAR[12] * width:
-        width *= PAR[13]
+    cdef double* breadth = &attempt.breadths.by_end[backwards]
     plan_course(&course, w, attempt.left, backwards)
-    cdef int outcome = run_beam(w, &course, width, &attempt.breadths[backwards])
+    cdef int outcome = run_beam(w, &course, width * WIDENING if 0 < breadth[0] < WITHIN_REACH * width else width, breadth)
     if outcome == WON:
         follow_trail(w, count_slots(attempt.left), backwards)
     return outcome
 
 
 cdef int try_width(Workspace* w, Attempt* attempt, size_t width) except -1 nogil:
-    cdef bint easier = attempt.breadths[1] < attempt.breadths[0]
-    cdef bint is_close = attempt.breadths[not easier] <= PAR[15] * attempt.breadths[easier]
-    cdef int outcome = try_from(w, attempt, easier, width)
-    if outcome == UNDECIDED and (width <= PAR[9] and PAR[7] or (is_close and width <= PAR[14])):
-        return try_from(w, attempt, not easier, width)
-    return outcome
+    cdef const double* breadths = attempt.breadths.by_end
+    cdef bint narrower = 0 < breadths[1] < breadths[0]
+    cdef bint is_close = breadths[not narrower] <= CLOSE_BREADTHS * breadths[narrower]
+    cdef int outcome = try_from(w, attempt, narrower, width)
+    return try_from(w, attempt, not narrower, width) if outcome == UNDECIDED and is_close else outcome
 
 
 cdef int clear_any(Workspace* w, Attempt* attempts, int count, size_t width) except -1 nogil:
     cdef int undecided, outcome, i
-    PAR[7] = count == 1 or PAR[4]
     while count:
         undecided = 0
         for i in range(count):
@@ -52,36 +63,47 @@ cdef int clear_any(Workspace* w, Attempt* attempts, int count, size_t width) exc
                 return outcome
             attempts[undecided] = attempts[i]
             undecided += outcome == UNDECIDED
-        count, width = undecided, width * PAR[10]
+        count, width = undecided, width * WIDENING
     return LOST
 
 
-cdef int list_tables(const Workspace* w, Attempt* attempts, int count, Slots left, Slots played, int staying) noexcept nogil:
-    cdef Slots bottom = uncovered(&w.upside_down, left & ~played, left), card
+cdef int list_tables(
+    const Workspace* w, Attempt* attempts, int count, Slots left, Slots played, int staying
+) noexcept nogil:
+    """Adds each table that lacks so many more cards, none of them `played`. Returns the count, which may not fit.
+
+    A card can stay only with all that lies beneath it.
+    """
     if not staying:
-        if count < 1024:
+        if count < MOST_TABLES:
             attempts[count].left = left
-            attempts[count].breadths = w.breadths
         return count + 1
-    while bottom and count <= 1024:
+    cdef Slots bottom = uncovered(&w.upside_down, left & ~played, left), card
+    while bottom:
         card = bottom & -bottom
         count = list_tables(w, attempts, count, left ^ card, played, staying - 1)
         bottom, played = bottom ^ card, played | card
     return count
 
 
-cdef int find_circuit(Workspace* w, int staying) except -1 nogil:
+cdef int find_circuit(Workspace* w, int staying, Breadths* breadths) except -1 nogil:
+    """Whether exactly so many cards can stay: WON with its line, LOST, or UNDECIDED if the states ran out.
+
+    It is UNFIT for a game of another kind, and where the general beams are quicker. The whole table's `breadths` are
+    written when no card is to stay, and guide the later calls.
+    """
     cdef const Deal* deal = &w.deal
-    if deal.stock_size or deal.of_rank[JOKER] or not w.shape.rules.wraps or count_slots(deal.left) < 2 + staying:
+    if deal.stock_size or deal.of_rank[JOKER] or not w.shape.rules.wraps or count_slots(deal.left) < staying + 2:
         return UNFIT
-    cdef Attempt attempts[1024]
-    if not staying:
-        w.breadths[0] = w.breadths[1] = 0
-    cdef int count = list_tables(w, attempts, 0, deal.left, 0, staying), i
-    if count > 1024:
+    if staying > 2 or (staying == 2 and not 0 < LOPSIDED * breadths.by_end[1] < breadths.by_end[0]):
         return UNFIT
-    cdef int outcome = clear_any(w, attempts, count, PAR[2] if staying else PAR[8])
+    cdef Attempt attempts[MOST_TABLES]
+    cdef int count = list_tables(w, attempts, 0, deal.left, 0, staying), outcome, i
+    if count > MOST_TABLES:
+        return UNFIT
+    for i in range(count):
+        attempts[i].breadths = breadths[0]
+    outcome = clear_any(w, attempts, count, FIRST_WIDTH * WIDENING if staying else FIRST_WIDTH)
     if not staying:
-        for i in range(2):
-            w.breadths[i] = attempts[0].breadths[i] or 1e30
+        breadths[0] = attempts[0].breadths
     return outcome

@@ -20,11 +20,10 @@ ctypedef uint64_t Crossings
 
 cdef enum:
     CYCLE = 13  # Here ranks count from 0.
-    ALL_EDGES = (1 << CYCLE) - 1
     MOST_CROSSINGS = 15
     FIELD = 16  # bits
 
-cdef Crossings ONE_LESS[MOST_CROSSINGS + 1]
+cdef Crossings ONE_LESS[MOST_CROSSINGS + 1]  # by an edge's count: the bits that change
 cdef uint16_t SPARING[FIELD]  # by edge: the endings that spare it
 
 
@@ -44,7 +43,7 @@ cdef inline int crossings_of_last_edge(const int* cards, int now) noexcept nogil
     return twice // 2
 
 
-cdef void chart_endings() noexcept:
+cdef void chart_crossings() noexcept:
     cdef int edge, ending, count
     for count in range(1, MOST_CROSSINGS + 1):
         ONE_LESS[count] = on_first_edge(count ^ count - 1)
@@ -53,4 +52,4 @@ cdef void chart_endings() noexcept:
             SPARING[edge] |= ((edge - ending + CYCLE) % CYCLE % 2 == 0) << ending
 
 
-chart_endings()
+chart_crossings()

@@ -1,6 +1,6 @@
 """The solver for any layout. It has three methods:
 
-    circuit.pxi   whether a game with no stock can be won
+    circuit.pxi   whether a game with no stock can be won, or played down to a card or two
     beams.pxi     the best result of anything, and its line
     lattice.pxi   best scores in bulk, where a layout has few tableaux
 
@@ -19,6 +19,7 @@ include "workspace.pxi"
 include "crossings.pxi"
 include "cuts.pxi"
 include "walk_costs.pxi"
+include "course.pxi"
 include "walks.pxi"
 include "circuit.pxi"
 include "beams.pxi"
@@ -28,11 +29,13 @@ include "lattice.pxi"
 cdef int solve(Workspace* w, const uint8_t* record, Aim aim, int least_cards, bint settle) except -128 nogil:
     """The score; for a verdict, 0 or 1. With `settle`, a game whose states run out gets the best found."""
     cdef Result best
+    cdef Breadths breadths
     cdef int outcome
+    memset(&breadths, 0, sizeof(breadths))
     read_deal(&w.deal, &w.shape, record)
-    # A circuit settles whether no card need stay, and then whether one must. Stopped short, it has no result to give.
-    while least_cards <= PAR[5] and not settle:
-        outcome = find_circuit(w, least_cards)
+    # A circuit whose states run out has no result at all, so it is no way to settle.
+    while not settle:
+        outcome = find_circuit(w, least_cards, &breadths)
         if outcome == UNFIT:
             break
         if outcome != LOST:
@@ -145,12 +148,3 @@ cdef class Sweeper:
             free_buffers(&meter)
         report_work(&meter)
         return bytes(scores)
-# TUNING
-def br(Solver s): return s.w.breadths
-def setpar(i, v):
-    if i < 16: PAR[i] = v
-    elif i < 32: BURIED_COST[i-16] = v
-    elif i < 48: NTH_CARD_COST[i-32] = v
-    elif i < 64: NTH_CROSSING_COST[i-48] = v
-    elif i >= 80: X[i-80] = v
-    else: ENDINGS_COST[i-64] = v
