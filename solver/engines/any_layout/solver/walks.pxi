@@ -54,6 +54,8 @@ cdef int begin_walk(Walk* walk, const Course* course, const Deal* deal, int slot
     walk.exposed = course.exposed ^ only(slot) | uncovered_by(course.cover, slot, walk.left)
     for rank in range(CYCLE):
         cards[rank] = count_slots(walk.left & deal.of_rank[ACE + rank])
+        if cards[rank] + 1 >= LISTED:
+            return UNFIT
         walk.endings |= (walk.left & course.last_cards & deal.of_rank[ACE + rank] != 0) << rank
     walk.cost = START_COST - course.card_costs[slot] - NTH_CARD_COST[cards[now] + 1]
     crossings = crossings_of_last_edge(cards, now)
