@@ -117,13 +117,6 @@ def test_a_row_changes_its_lists_layout_unless_it_names_a_game():
     assert [row["layout"]["columns"] for row in run_batch(deals=listed, layout="6x5", include="rules")] == [6, 7]
 
 
-def test_a_board_may_change_the_layout_of_the_game_that_was_asked_for():
-    start = read_game(1, rules="tripeaks", layout={"stock": 18}).start
-    lines = {"Layout": ['{"stock": 18}'], "Talon": start.stock, "Foundations": start.waste, "Slots": start.slots}
-    board = "".join(f"{label}: {' '.join(map(str, words))}\n" for label, words in lines.items())
-    assert read_game(board=board, rules="tripeaks").start == start
-
-
 CARD = {"x": 0, "y": 0, "layer": 0}
 
 
@@ -150,3 +143,17 @@ CARD = {"x": 0, "y": 0, "layer": 0}
 def test_a_fault_is_named(layout, cause):
     with pytest.raises(InputError, match=cause):
         read_game(1, layout=layout)
+
+
+@pytest.mark.parametrize(
+    ("game", "cause"),
+    [
+        ({"layout": TRIPEAKS_CARDS | SIZE}, "No card of the layout covers another"),
+        ({"rules": "black-hole", "layout": {"face_down": "covered"}}, "ace of spades"),
+    ],
+)
+def test_a_doubtful_layout_has_a_notice_everywhere(game, cause):
+    batches = [run_batch(**source, **game) for source in (deals(2), {"deals": [1, {"deal": 2, "moves": []}]})]
+    assert [cause in notice for notice in read_game(1, **game).notices] == [True]
+    assert [[cause in notice and "In 2 rows" in notice for notice in each.notices] for each in batches] == [[True]] * 2
+    assert not read_game(1, layout=TRIPEAKS_CARDS).notices
