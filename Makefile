@@ -69,6 +69,7 @@ bench: .venv/developer $(LAST_RELEASE)
 	$(BIN)/python -m benchmarks.speed $(if $(PEER),--peer $(PEER))
 	$(if $(wildcard $(LAST_RELEASE)),$(BIN)/python -m benchmarks.releases $(LAST_RELEASE))
 	$(BIN)/python -m benchmarks.family $(if $(PEER),--peer $(PEER))
+	$(if $(wildcard $(LAST_RELEASE)),$(BIN)/python -m benchmarks.stockless $(LAST_RELEASE))
 	$(BIN)/python -m benchmarks.points
 	$(BIN)/python -m benchmarks.players
 	$(BIN)/python -m benchmarks.exploring
@@ -80,6 +81,7 @@ bench: .venv/developer $(LAST_RELEASE)
 	$(BIN)/python -m benchmarks.hints $(if $(wildcard $(LAST_RELEASE)),--against $(LAST_RELEASE))
 	$(BIN)/python -m benchmarks.play
 	$(BIN)/python -m benchmarks.following
+	$(if $(wildcard $(LAST_RELEASE)),$(BIN)/python -m benchmarks.paired $(LAST_RELEASE))
 	for part in precise perfect family fair; do $(BIN)/python -m benchmarks.winnability $$part || exit; done
 
 lock: | $(BIN)/uv

@@ -18,7 +18,7 @@ ROWS = {
 }
 
 # It uses only the command, so that any release can run it. The imports are paid for once.
-_BATCHER = """
+BATCHER = """
 import contextlib, json, os, sys, time
 from caddie.cli.main import main
 for line in sys.stdin:
@@ -43,7 +43,7 @@ def main() -> None:
     seconds: dict[tuple[str, str], list[float]] = defaultdict(list)
     with ExitStack() as stack:
         folders = {"this": "", "other": parser.parse_args().folder}
-        releases = [Release(name, folder, _BATCHER, stack) for name, folder in folders.items()]
+        releases = [Release(name, folder, BATCHER, stack) for name, folder in folders.items()]
         for turn in range(TURNS + 1):
             for kind, (flags, count) in ROWS.items():
                 command = f"batch --threads 1 --first {1 + 4000 * turn} --count {count} {flags}".split()

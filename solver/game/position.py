@@ -3,6 +3,7 @@
 import json
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from copy import copy
 from dataclasses import dataclass, field
 from itertools import chain
 from typing import Any, Literal, NotRequired, TypedDict
@@ -156,7 +157,14 @@ class Position:
             if any(cards[cover] for cover in layout.above[slot]):
                 height, place = divmod(slot, len(piles))
                 piles[place][height] = FACE_DOWN
-        return Position.of_piles(layout, piles, self.waste, (None,) * len(self.stock))
+        # Hiding cards cannot make a position invalid, and checking it again would be a fifth of a TriPeaks hint.
+        seen = copy(self)
+        object.__setattr__(seen, "stock", (None,) * len(self.stock))
+        if layout.columns:
+            object.__setattr__(seen, "columns", tuple(map(tuple, piles)))
+        else:
+            object.__setattr__(seen, "slots", tuple([pile[0] if pile else None for pile in piles]))
+        return seen
 
     def to_json(self) -> PositionJson | SlotPositionJson:
         waste, cards = [str(card) for card in self.waste], [str(card or UNSEEN) for card in self.stock]

@@ -60,7 +60,11 @@ class GameState:
 
     def exposed(self) -> dict[int, Card]:
         """By column or slot."""
-        return {place: pile[-1] for place, pile in enumerate(self.piles) if pile and not self._covers(place)}
+        exposed = {place: pile[-1] for place, pile in enumerate(self.piles) if pile}
+        if covered_by := self.layout.covered_by:
+            present = set(exposed)
+            return {place: card for place, card in exposed.items() if present.isdisjoint(covered_by[place])}
+        return exposed
 
     def plays(self) -> list[Move]:
         exposed = self.exposed()

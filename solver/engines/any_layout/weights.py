@@ -3,7 +3,6 @@
 import struct
 from array import array
 from collections.abc import Sequence
-from dataclasses import replace
 from functools import cache, lru_cache
 from pathlib import Path
 
@@ -11,11 +10,13 @@ from ...game.catalogue import TRIPEAKS
 from ...game.rules import Rules
 from . import network
 
+_LEARNT_PARTS = ("covered_by", "face_down", "decks", "jokers")  # of a layout
+
 
 @lru_cache(256)
 def weights_for(rules: Rules) -> "array[float] | None":
     """They were learnt on TriPeaks, with any opening and any size of stock."""
-    is_learnt = rules.wraps and replace(rules.table, stock=None) == TRIPEAKS
+    is_learnt = rules.wraps and all(getattr(rules.table, part) == getattr(TRIPEAKS, part) for part in _LEARNT_PARTS)
     return _read(path_for(rules.draw_rule)) if is_learnt else None
 
 
