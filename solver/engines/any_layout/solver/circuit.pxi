@@ -14,7 +14,7 @@ cdef enum:
     WITHIN_REACH = 100   # A beam is widened twice if the breadth is under this many widths, as it may then see all.
     # The general beams share what these tables have in common, but go only forwards. For two cards they are the
     # quicker way, unless the game is this many times broader forwards.
-    LOPSIDED = 200
+    LOPSIDED = 100
     MOST_TABLES = 256
 
 cdef struct Breadths:  # as the last beam from each end estimated them, or 0
@@ -38,7 +38,7 @@ cdef void follow_trail(Workspace* w, int length, bint backwards) noexcept nogil:
 cdef int try_from(Workspace* w, Attempt* attempt, bint backwards, size_t width) except -1 nogil:
     cdef Course course
     cdef double* breadth = &attempt.breadths.by_end[backwards]
-    plan_course(&course, w, attempt.left, backwards)
+    plan_course(&course, w, attempt.left, backwards, width > FIRST_WIDTH)
     cdef int outcome = run_beam(w, &course, width * WIDENING if 0 < breadth[0] < WITHIN_REACH * width else width, breadth)
     if outcome == WON:
         follow_trail(w, count_slots(attempt.left), backwards)

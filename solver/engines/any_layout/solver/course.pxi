@@ -2,6 +2,10 @@
 #
 # Needs common/record.pxi, common/shape.pxi, workspace.pxi, crossings.pxi, cuts.pxi and walk_costs.pxi.
 
+cdef enum:
+    PROBED_PLAYS = 10  # from the other end, to see whether a game can end there
+    PROBE_BUDGET = 150  # plays that are tried for one last card
+
 cdef struct Neighbour:  # one of the two ranks that a walk can go to
     Slots cards
     uint16_t sparing  # the endings that spare the edge
@@ -15,12 +19,44 @@ cdef struct Course:
     Slots first_cards
     Slots last_cards
     Slots covering  # The other cards differ only in rank, which the crossings tell.
+    unsigned int endings
     Neighbour neighbours[CYCLE][2]
     int card_costs[SLOTS]
     Cuts cuts
 
 
-cdef void plan_course(Course* course, const Workspace* w, Slots left, bint backwards) noexcept nogil:
+cdef bint may_go_on(
+    const Cover* cover, const Deal* deal, Slots left, Slots exposed, int slot, int plays, int* budget
+) noexcept nogil:
+    """Whether so many plays can follow that card. Past the budget, it is taken that they can."""
+    budget[0] -= 1
+    left ^= only(slot)
+    if not plays or not left or budget[0] < 0:
+        return True
+    exposed = exposed ^ only(slot) | uncovered_by(cover, slot, left)
+    cdef Slots playable = exposed & deal.fitting[deal.ranks[slot]]
+    while playable:
+        if may_go_on(cover, deal, left, exposed, lowest_slot(playable), plays - 1, budget):
+            return True
+        playable &= playable - 1
+    return False
+
+
+cdef unsigned int open_endings(const Course* course, const Cover* reverse, const Deal* deal, int plays) noexcept nogil:
+    """A last card is no use if the game, played from it the other way, is soon stuck."""
+    cdef Slots waiting = course.last_cards
+    cdef unsigned int endings = 0
+    cdef int slot, budget
+    while waiting:
+        slot, budget = lowest_slot(waiting), PROBE_BUDGET
+        waiting &= waiting - 1
+        if may_go_on(reverse, deal, course.left, course.left ^ course.covering, slot, plays, &budget):
+            endings |= 1 << deal.ranks[slot] - ACE
+            waiting &= ~deal.of_rank[deal.ranks[slot]]
+    return endings
+
+
+cdef void plan_course(Course* course, const Workspace* w, Slots left, bint backwards, bint probes) noexcept nogil:
     cdef const Cover* cover = &w.upside_down if backwards else &w.shape.cover
     cdef const Cover* reverse = &w.shape.cover if backwards else &w.upside_down
     cdef int depths[KING + 2]
@@ -32,6 +68,7 @@ cdef void plan_course(Course* course, const Workspace* w, Slots left, bint backw
         course.last_cards &= w.deal.fitting[w.deal.top]
     else:
         course.first_cards &= w.deal.fitting[w.deal.top]
+    course.endings = open_endings(course, reverse, &w.deal, PROBED_PLAYS if probes else 0)
     for rank in range(CYCLE):
         above = (rank + 1) % CYCLE
         course.neighbours[rank][0] = Neighbour(w.deal.of_rank[ACE + above], SPARING[rank], above, rank)

@@ -24,7 +24,7 @@ cdef enum:
     SLOT_BITS = 8  # of a step in the trail
     # Cuts cost as much as the rest of a move, and find little early on. A walk that they would end seldom gets far.
     PLAYS_BEFORE_CUTS = 10
-    PLAYS_BETWEEN_CUTS = 2
+    PLAYS_BETWEEN_CUTS = 3
 
 cdef enum:
     CHILD_WORK = 40
@@ -57,6 +57,7 @@ cdef int begin_walk(Walk* walk, const Course* course, const Deal* deal, int slot
         if cards[rank] + 1 >= LISTED:
             return UNFIT
         walk.endings |= (walk.left & course.last_cards & deal.of_rank[ACE + rank] != 0) << rank
+    walk.endings &= course.endings
     walk.cost = START_COST - course.card_costs[slot] - NTH_CARD_COST[cards[now] + 1]
     crossings = crossings_of_last_edge(cards, now)
     for edge in range(CYCLE):
