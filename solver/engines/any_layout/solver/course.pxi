@@ -19,7 +19,6 @@ cdef struct Course:
     Slots first_cards
     Slots last_cards
     Slots covering  # The other cards differ only in rank, which the crossings tell.
-    unsigned int endings
     Neighbour neighbours[CYCLE][2]
     int card_costs[SLOTS]
     Cuts cuts
@@ -42,18 +41,15 @@ cdef bint may_go_on(
     return False
 
 
-cdef unsigned int open_endings(const Course* course, const Cover* reverse, const Deal* deal, int plays) noexcept nogil:
-    """A last card is no use if the game, played from it the other way, is soon stuck."""
+cdef void probe_last_cards(Course* course, const Cover* reverse, const Deal* deal) noexcept nogil:
+    """A card cannot be the last if the game, played the other way from it, is soon stuck."""
     cdef Slots waiting = course.last_cards
-    cdef unsigned int endings = 0
     cdef int slot, budget
     while waiting:
         slot, budget = lowest_slot(waiting), PROBE_BUDGET
         waiting &= waiting - 1
-        if may_go_on(reverse, deal, course.left, course.left ^ course.covering, slot, plays, &budget):
-            endings |= 1 << deal.ranks[slot] - ACE
-            waiting &= ~deal.of_rank[deal.ranks[slot]]
-    return endings
+        if not may_go_on(reverse, deal, course.left, course.left ^ course.covering, slot, PROBED_PLAYS, &budget):
+            course.last_cards ^= only(slot)
 
 
 cdef void plan_course(Course* course, const Workspace* w, Slots left, bint backwards, bint probes) noexcept nogil:
@@ -68,7 +64,8 @@ cdef void plan_course(Course* course, const Workspace* w, Slots left, bint backw
         course.last_cards &= w.deal.fitting[w.deal.top]
     else:
         course.first_cards &= w.deal.fitting[w.deal.top]
-    course.endings = open_endings(course, reverse, &w.deal, PROBED_PLAYS if probes else 0)
+    if probes:
+        probe_last_cards(course, reverse, &w.deal)
     for rank in range(CYCLE):
         above = (rank + 1) % CYCLE
         course.neighbours[rank][0] = Neighbour(w.deal.of_rank[ACE + above], SPARING[rank], above, rank)

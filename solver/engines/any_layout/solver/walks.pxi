@@ -57,7 +57,6 @@ cdef int begin_walk(Walk* walk, const Course* course, const Deal* deal, int slot
         if cards[rank] + 1 >= LISTED:
             return UNFIT
         walk.endings |= (walk.left & course.last_cards & deal.of_rank[ACE + rank] != 0) << rank
-    walk.endings &= course.endings
     walk.cost = START_COST - course.card_costs[slot] - NTH_CARD_COST[cards[now] + 1]
     crossings = crossings_of_last_edge(cards, now)
     for edge in range(CYCLE):
