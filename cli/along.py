@@ -17,7 +17,8 @@ from .errors import CommandError
 from .notes import Notes, Spot
 
 _GREETING = """Type each card as 7, 10 or Q, with its suit if you like, as in 7H. Several may share a line.
-Columns and slots count from 0. Type "fix" to correct a card, or "quit" to stop."""
+Go from left to right. Columns, rows and slots count from 0, from the most buried cards to the open ones.
+Type "fix" to correct a card, or "quit" to stop."""
 
 
 class _QuitError(Exception):
@@ -57,7 +58,12 @@ def _ask(question: str, *, may_end: bool = False) -> str:
 
 
 def _refuse(error: InputError) -> None:
-    print(printable(error.detail))
+    is_used_up = error.code == "duplicate_card"  # Its own message is about layouts with more decks.
+    print(
+        'The pack has no more of that card. Type "fix" if an earlier one was wrong.'
+        if is_used_up
+        else printable(error.detail)
+    )
 
 
 def _spot_name(spot: Spot, layout: Layout) -> str:
@@ -98,15 +104,28 @@ def _with_missing_cards(notes: Notes) -> Notes:
 
 
 def _corrected(notes: Notes) -> Notes:
-    """The cards are forgotten, and so asked for again. That lets two of them change places."""
-    known = list(notes.known.items())
-    print(display.table((n, card, _spot_name(spot, notes.rules.table)) for n, (spot, card) in enumerate(known, 1)))
-    spots = {str(number): spot for number, (spot, _) in enumerate(known, 1)}
-    for word in _ask("The numbers of the wrong cards?").replace(",", " ").split():
-        if word in spots:
-            notes = notes.with_card(spots[word], FACE_DOWN)
-        else:
-            print(f"{printable(quote(word))} is not a number in that list.")
+    """All the wrong cards are forgotten before any is asked for again. That lets two of them change places."""
+    known, layout = notes.known, notes.rules.table
+    spots = {str(number): spot for number, spot in enumerate(known, 1)}
+    rows = [(number, known[spot], _spot_name(spot, layout)) for number, spot in spots.items()]
+    print(display.table([("Number", "Card", "Where"), *rows]))
+    while True:
+        chosen = dict.fromkeys(_ask("The numbers of the wrong cards?").replace(",", " ").split())
+        if not (strays := [word for word in chosen if word not in spots]):
+            break
+        print(f"{printable(quote(strays[0]))} is not a number in that list. Press Enter to correct nothing.")
+    waiting = [spots[number] for number in chosen]
+    for spot in waiting:
+        notes = notes.with_card(spot, FACE_DOWN)
+    while waiting:
+        answer = _ask(f"The right card of {_spot_name(waiting[0], layout)}, in place of {known[waiting[0]]}?")
+        if answer == "fix":
+            return _corrected(notes)
+        try:
+            notes = notes.with_card(waiting[0], read_card(answer))
+            waiting.pop(0)
+        except InputError as error:
+            _refuse(error)
     return notes
 
 

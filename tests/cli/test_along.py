@@ -43,8 +43,8 @@ def test_it_goes_on_from_a_game_and_undoes():
 
 
 def test_a_bad_card_is_asked_for_again_and_a_slip_is_corrected():
-    run = along("4 2 5 6", "4S 4S", "zz", "2", "5", "K", "fix", "4 9", "5", "quit")
-    assert_says(run, "room for 3", "4S", "'zz'", "Impossible", "not a number in that list", "the waste?")
+    run = along("4 2 5 6", "4S 4S", "zz", "2", "5", "K", "fix", "4 9", "4", "5", "quit")
+    assert_says(run, "room for 3", "no more", "'zz'", "Impossible", "not a number in that list", "of the waste, in")
 
 
 def test_a_correction_takes_back_the_moves_that_rested_on_it():
@@ -72,3 +72,8 @@ def test_it_leads_to_a_target():
 def test_refusals(flags, status, words):
     run = along(flags=flags)
     assert (run.returncode, words in run.stderr) == (status, True)
+
+
+def test_a_corrected_card_is_asked_for_before_one_that_was_waiting():
+    run = along("4 6", "5", "fix", "2", "9", "quit")
+    assert_says(run, "column 0, row 0?", "The right card of column 1, row 1, in place of 6?", "column 0, row 0?")

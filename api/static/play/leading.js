@@ -60,10 +60,13 @@ function stepWords(round, { undo, moves }) {
   return words;
 }
 
+const DOUBTS =
+  "Check that each card is right. If you joined halfway, undo to the start in your app, and play along from there.";
+
 function headline(round, status, isDone) {
   const { target } = aimOf(round);
   const aim = target === undefined ? "clear the table" : `reach ${number(target)} points`;
-  if (status === "impossible") return `There is no way to ${aim}. No line does, and none turns up another card.`;
+  if (status === "impossible") return `There is no way to ${aim} from the first position that you gave. ${DOUBTS}`;
   if (status === "look") return "Do this in your app, to turn up another card:";
   if (!isDone) return `These moves ${aim}:`;
   return target === undefined ? "The table is clear." : `You have reached ${number(target)} points.`;
