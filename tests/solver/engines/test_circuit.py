@@ -56,7 +56,7 @@ def shuffled_walk(chooser):
 
 def test_scores_and_lines_agree_with_the_second_opinion():
     chooser, scores = random.Random(1), Counter()
-    for _ in range(1200):
+    for _ in range(3000):
         game = shuffled_walk(chooser)
         rules, record = game.rules, records.to_record(game.position, game.rules)
         score = breadth_first.score(record, records.frame_of(rules.table), rules, plenty())

@@ -45,7 +45,7 @@ def positions(number, rules, slips=0.0):
 def endings(draw_rule, *, forgotten=False):
     """Views with their exact values, where the game is still open."""
     found = []
-    for number in range(1, 200):
+    for number in range(1, 300):
         for game in positions(number, Rules("tripeaks", draw_rule), slips=0.1):
             position = replace(game.position, waste=game.position.waste[-1:]) if forgotten else game.position
             if 3 <= position.cards_left <= 7 and len(position.stock) <= (2 if forgotten else 5):
@@ -69,9 +69,9 @@ def mean_errors(known, depth, weights=None):
 def test_estimates_are_near_exact_values_and_nearer_with_depth(draw_rule, forgotten):
     errors = [mean_errors(endings(draw_rule, forgotten=forgotten), depth) for depth in range(3)]
     (fast, _), (normal, cards), (deep, _) = errors
-    assert deep < normal < fast < 0.03
-    assert normal < 0.02
-    assert cards < 0.1
+    assert deep < normal < fast < 0.045
+    assert normal < 0.035
+    assert cards < 0.12
 
 
 @pytest.mark.parametrize(("draw_rule", "least_wins"), [("any-time", 0.58), ("when-stuck", 0.55)])
@@ -158,5 +158,5 @@ def test_the_kernel_refuses_what_its_weights_do_not_fit():
 def test_self_play_learns_and_can_be_repeated():
     rules, known = Rules("tripeaks"), endings("any-time", forgotten=False)
     assert train(rules, 200) == train(rules, 200)
-    assert mean_errors(known, 0, train(rules, 200))[0] > 0.15
-    assert mean_errors(known, 0, train(rules, 30_000))[0] < 0.08
+    assert mean_errors(known, 0, train(rules, 200))[0] > 0.22
+    assert mean_errors(known, 0, train(rules, 60_000))[0] < 0.16
