@@ -33,7 +33,7 @@ def record_of(number, name):
 
 def shuffled_walk(chooser):
     """The cards are those of a walk round the ranks, so it is their order and not their counts that decides."""
-    columns, rows = chooser.choice([(8, 3), (9, 3), (8, 4), (10, 2), (5, 6)])
+    columns, rows = chooser.choice([(8, 3), (9, 3), (8, 4), (10, 2), (5, 6), (4, 2)])
     slots, decks = columns * rows, chooser.choice([1, 2])
     if chooser.random() < 0.5:
         table = {"columns": columns, "rows": rows}
