@@ -33,7 +33,7 @@ def record_of(number, name):
 
 def shuffled_walk(chooser):
     """The cards are those of a walk round the ranks, so it is their order and not their counts that decides."""
-    columns, rows = chooser.choice([(8, 3), (9, 3), (8, 4), (10, 2), (5, 6)])
+    columns, rows = chooser.choice([(8, 3), (9, 3), (8, 4), (10, 2), (5, 6), (4, 2)])
     slots, decks = columns * rows, chooser.choice([1, 2])
     if chooser.random() < 0.5:
         table = {"columns": columns, "rows": rows}
@@ -56,7 +56,7 @@ def shuffled_walk(chooser):
 
 def test_scores_and_lines_agree_with_the_second_opinion():
     chooser, scores = random.Random(1), Counter()
-    for _ in range(1200):
+    for _ in range(3000):
         game = shuffled_walk(chooser)
         rules, record = game.rules, records.to_record(game.position, game.rules)
         score = breadth_first.score(record, records.frame_of(rules.table), rules, plenty())
