@@ -98,6 +98,11 @@ def _is_from_cluster(error: RedisError) -> bool:
     return isinstance(error, _CLUSTER_ERRORS) or "in cluster mode" in str(error)
 
 
+def lacks_database(error: RedisError) -> bool:
+    """Valkey also says this in cluster mode, of any database but 0."""
+    return "DB index is out of range" in str(error)
+
+
 def _tls_fault(error: BaseException | None) -> str | None:
     """redis-py raises its own error while it handles the socket's."""
     if isinstance(error, ssl.SSLCertVerificationError):
@@ -116,6 +121,8 @@ def explain(error: RedisError) -> str:
         return str(error)
     if _is_from_cluster(error):
         return UNFIT_SETUPS["cluster"]
+    if lacks_database(error):
+        return "Redis has no database of the number in CADDIE_REDIS_URL, or is in cluster mode, where jobs cannot run."
     if fault := write_fault(error):
         return WRITE_FAULTS[fault][1]
     if isinstance(error, exceptions.AuthenticationError):

@@ -12,7 +12,7 @@ from redis.exceptions import NoPermissionError, RedisError
 from caddie.solver import InputError
 
 from . import limits, tasks
-from .connections import UNFIT_SETUPS, explain, unfit_setup
+from .connections import UNFIT_SETUPS, explain, lacks_database, unfit_setup
 from .ledger import Ledger
 from .logs import configure_logging
 from .patrol import Patrol
@@ -25,8 +25,10 @@ def _check_setup(ledger: Ledger) -> None:
     """On a Redis that evicts, a worker still runs, so that the jobs that were accepted earlier can end."""
     try:
         setup = unfit_setup(ledger.redis)
-    except RedisError as error:  # It may come up later.
-        log.warning("redis failed", cause=explain(error))
+    except RedisError as error:
+        if lacks_database(error):
+            raise InputError("invalid_setting", explain(error), "CADDIE_REDIS_URL") from None
+        log.warning("redis failed", cause=explain(error))  # It may come up later.
         return
     if setup == "cluster":
         raise InputError("invalid_setting", UNFIT_SETUPS[setup], "CADDIE_REDIS_URL")

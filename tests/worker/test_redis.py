@@ -45,9 +45,10 @@ def test_any_url_with_only_the_documented_rights(fleet, tmp_path_factory, url):
     api.client.delete(job["id"])
     worker.popen.terminate()
     assert worker.popen.wait(60) == 0
-    assert fleet.redis.acl_getuser("me")["channels"] in (["&/3.caddie.pidbox"], ["/3.caddie.pidbox"])
+    assert fleet.redis.acl_getuser("me")["channels"] in (["&/3.caddie.pidbox"], [b"/3.caddie.pidbox"])
     assert list(fleet.redis.info("keyspace")) == ["db3"]
-    assert fleet.redis.acl_log() == []
+    # redis-py offers its version with CLIENT SETINFO, which Redis 6.2 logs as refused. It does without.
+    assert [entry for entry in fleet.redis.acl_log() if entry["object"] != "client"] == []
 
 
 def test_a_missing_channel_is_named(fleet):
@@ -121,6 +122,14 @@ def test_a_cluster_is_named(fleet):
     for database in "/0", "/3":
         worker = caddie("worker", CADDIE_REDIS_URL=fleet.redis_url.removesuffix("/0") + database)
         assert (worker.returncode, "cluster mode" in worker.stderr) == (2, True)
+
+
+def test_a_missing_database_is_named(fleet):
+    fleet.start_redis("--databases", 2)
+    fleet.redis_url = fleet.redis_url.removesuffix("/0") + "/3"
+    assert "no database of the number" in refusals(fleet.start_api())
+    worker = caddie("worker", CADDIE_REDIS_URL=fleet.redis_url)
+    assert (worker.returncode, "no database of the number" in worker.stderr) == (2, True)
 
 
 def test_a_redis_that_evicts_is_named_and_its_results_can_be_saved(fleet):
