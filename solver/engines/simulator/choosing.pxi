@@ -2,6 +2,8 @@
 #
 # Needs common/record.pxi and common/shape.pxi.
 
+from libc.stdint cimport int8_t, int64_t
+
 cdef enum:
     MOST_IN_PLAY = 2 * DECK + 4
     LOOK_WORK = 10  # for each card that is looked at
