@@ -63,7 +63,7 @@ BUDGETS = {
 }
 
 # A player who follows the hints does better than the playouts' player, so the chances are corrected upward, in
-# log-odds. These were fitted on TriPeaks and on 8x5 under golf-c. benchmarks/following.py measures how well they hold.
+# log-odds. These were fitted on three peaks and on 8x5 under golf-c. benchmarks/following.py measures them.
 _CORRECTION = 0.38
 _LAST_CARDS = 14  # With fewer on the table, the correction shrinks.
 # Where the whole table shows there is more to plan, and the correction grows with every card.
@@ -72,8 +72,8 @@ _MOST_OPEN_CARDS = 40
 
 # An exact search seldom needs fewer states than this, for each card on the table and each multiset that can turn up.
 _LEAST_STATES_PER_MULTISET = 0.25
-# A search that gives up costs as much as fifty of the network's estimates, so TriPeaks has a closer bound. It is a power
-# law, fitted to the endings of 300 games, and one search in 200 that would have finished is not tried.
+# A search that gives up costs as much as fifty of the network's estimates, so TriPeaks has a closer bound. It is a
+# power law, fitted to the endings of 300 games. Under one in a hundred of the searches that would finish is not tried.
 _PEAKS_FACTOR, _PEAKS_MULTISET_POWER, _PEAKS_CARD_POWER = 0.02, 1.3, 3.4
 
 # The network's chances are rounded, so that the cards left and not its noise choose among hopeless moves.
