@@ -39,7 +39,9 @@ cdef int try_from(Workspace* w, Attempt* attempt, bint backwards, size_t width) 
     cdef Course course
     cdef double* breadth = &attempt.breadths.by_end[backwards]
     plan_course(&course, w, attempt.left, backwards, width > FIRST_WIDTH)
-    cdef int outcome = run_beam(w, &course, width * WIDENING if 0 < breadth[0] < WITHIN_REACH * width else width, breadth)
+    if 0 < breadth[0] < WITHIN_REACH * width:
+        width *= WIDENING
+    cdef int outcome = run_beam(w, &course, width, breadth)
     if outcome == WON:
         follow_trail(w, count_slots(attempt.left), backwards)
     return outcome

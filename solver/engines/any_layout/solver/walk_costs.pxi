@@ -24,7 +24,9 @@ cdef int[2] NEIGHBOURS_DEPTH_COST = [-27, -26]
 cdef int[2][4] GAP_COST = [[-78, -66, -28, 0], [-6, 18, 20, 0]]
 
 
-cdef void measure_depths(int* depths, const Cover* cover, const Cover* reverse, const Deal* deal, Slots left) noexcept nogil:
+cdef void measure_depths(
+    int* depths, const Cover* cover, const Cover* reverse, const Deal* deal, Slots left
+) noexcept nogil:
     """By rank, with the king again before the ace, and the ace after the king."""
     cdef Slots waiting = left
     cdef int slot
