@@ -1,6 +1,6 @@
 """The solver for any layout. It has three methods:
 
-    circuit.pxi   whether a game with no stock can be won, or played down to a card or two
+    circuit.pxi   whether a game with no stock can be won
     beams.pxi     the best result of anything, and its line
     lattice.pxi   best scores in bulk, where a layout has few tableaux
 
@@ -16,11 +16,6 @@ include "common/buffer.pxi"
 include "common/layer.pxi"
 
 include "workspace.pxi"
-include "crossings.pxi"
-include "cuts.pxi"
-include "walk_costs.pxi"
-include "course.pxi"
-include "walks.pxi"
 include "circuit.pxi"
 include "beams.pxi"
 include "lattice.pxi"
@@ -29,21 +24,15 @@ include "lattice.pxi"
 cdef int solve(Workspace* w, const uint8_t* record, Aim aim, int least_cards, bint settle) except -128 nogil:
     """The score; for a verdict, 0 or 1. With `settle`, a game whose states run out gets the best found."""
     cdef Result best
-    cdef Breadths breadths
-    cdef int outcome
-    memset(&breadths, 0, sizeof(breadths))
     read_deal(&w.deal, &w.shape, record)
-    # A circuit whose states run out has no result at all, so it is no way to settle.
-    while not settle:
-        outcome = find_circuit(w, least_cards, &breadths)
-        if outcome == UNFIT:
-            break
-        if outcome != LOST:
-            return least_cards if outcome == WON else TOO_HARD
-        if aim == VERDICT or aim == WINNING_LINE:
-            return 1
-        least_cards += 1
-    if not best_result(w, &best, least_cards, aim) and not settle:
+    cdef int outcome = LOST if least_cards else UNFIT if settle else find_circuit(w)
+    if outcome == WON:
+        return 0
+    if outcome == UNDECIDED:
+        return TOO_HARD
+    if outcome == LOST and (aim == VERDICT or aim == WINNING_LINE):
+        return 1
+    if not best_result(w, &best, least_cards or <int>(outcome == LOST), aim) and not settle:
         return TOO_HARD
     if aim == VERDICT:
         return best.cards > 0

@@ -18,7 +18,6 @@ cdef struct Workspace:
     Buffer kept[SLOTS + 1]  # for a line: the states that a beam kept, by the cards played
     Buffer trail            # for each state that a circuit's beam kept: its parent's place here, from 1, and its slot
     size_t steps
-    Buffer beam             # the places in their layer of the walks that a circuit's beam keeps
     int64_t states_left
     uint8_t line[SLOTS + LONGEST_STOCK]
     int length
