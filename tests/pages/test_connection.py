@@ -34,6 +34,7 @@ def test_every_page_works_under_a_prefix(server, gateway, page):
     button(page, "Execute").click()
     expect(page.locator(".live-responses-table")).to_contain_text('"solvable": true')
     page.get_by_role("link", name="Jobs", exact=True).click()
+    page.wait_for_url("**/jobs")  # Until the page has loaded, no script hears its form.
     page.get_by_label("How many").fill("20")
     start_job(page)
     assert downloaded(page) == server.results({"id": page.url.partition("#")[2]}).text
