@@ -82,7 +82,7 @@ JOBS = [
     ("", {"find": {"count": 2, "difficulty": ["easy", "medium"]}, "seed": "pinned"}),
     ("", {"deals": [{"deal": 2, "solution": "AH draw"}, {"deal": 2, "solution": "AH 9S"}]}),
     ("", deals(3, rules="tripeaks", goal="winning-points", scoring="microsoft", include="simulation", games=50)),
-    ("", {"find": {"count": 2, "win_rate": [0.5, 0.7]}, "layout": PLACED, "rules": "tripeaks", "player": "novice"}),
+    ("", {"find": {"count": 2, "win_rate": [0.9, 1]}, "layout": PLACED, "rules": "tripeaks", "player": "novice"}),
 ]
 
 COMMANDS = [
