@@ -26,10 +26,8 @@ def main() -> None:
     folders = {"this": "", "other": parser.parse_args().folder}
     with ExitStack() as stack:
         releases = [Release(name, folder, BATCHER, stack) for name, folder in folders.items()]
-        for release in releases:
-            release.ask(
-                ["batch", "--rules", "black-hole", "--first", "1", "--count", "1"]
-            )  # This pays for the imports.
+        for release in releases:  # This pays for the imports.
+            release.ask(["batch", "--rules", "black-hole", "--first", "1", "--count", "1"])
         for rules in "all-in-a-row", "black-hole":
             for goal in "verdict", "score":
                 report(f"{rules}, {goal}", compare(releases, rules, goal))

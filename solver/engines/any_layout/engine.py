@@ -30,8 +30,8 @@ def _lattice(rules: Rules) -> "solver.Sweeper | None":
 class AnyLayoutEngine:
     # Roughly, the time of a deal against a best score of Golf.
     USUAL_COST = 300
-    _STOCKLESS_SCORE_COST = 50
-    _STOCKLESS_VERDICT_COST = 8
+    _STOCKLESS_SCORE_COST = 15
+    _STOCKLESS_VERDICT_COST = 4
 
     is_always_quick = checks_in_bulk = False
 

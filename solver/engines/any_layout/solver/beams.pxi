@@ -113,6 +113,17 @@ cdef inline Slots worth_playing(const Lookup* lookup, const Deal* deal, Slots ex
     return chosen
 
 
+cdef inline Slots within_reach(const Lookup* lookup, const Deal* deal, const State* state) noexcept nogil:
+    """With no draw left, only the cards that go on a rank played last are worth a look."""
+    cdef Slots cards = 0
+    cdef int top
+    if state.draws[FEWEST] < lookup.goal.draws:
+        return ~cards
+    for top in range(ACE, RANKS):
+        cards |= deal.fitting[top] & -<Slots>(state.draws[top] != NEVER)
+    return cards
+
+
 cdef inline int draws_in_run(const Lookup* lookup, const State* state, int rank) noexcept nogil:
     """The fewest with which a card of that rank can follow one that was played."""
     cdef int draws = min(state.draws[lookup.lower[rank]], state.draws[lookup.higher[rank]], state.draws[JOKER]), top
@@ -157,7 +168,8 @@ cdef inline void arrive(
 
 
 cdef inline void expand(Workspace* w, Layer* children, const Lookup* lookup, const State* state) noexcept nogil:
-    cdef Slots exposed = exposed_in(&w.shape, state.left), choices = worth_playing(lookup, &w.deal, exposed)
+    cdef Slots exposed = exposed_in(&w.shape, state.left)
+    cdef Slots choices = worth_playing(lookup, &w.deal, exposed & within_reach(lookup, &w.deal, state))
     cdef int forced = forced_draws(lookup, &w.deal, state, exposed) if lookup.when_stuck else NEVER, slot, rank, draws
     while choices:
         slot = lowest_slot(choices)

@@ -1,8 +1,9 @@
-"""The solver for any layout. It has three methods:
+"""The solver for any layout. It has four methods:
 
-    circuit.pxi   whether a game with no stock can be won
-    beams.pxi     the best result of anything, and its line
-    lattice.pxi   best scores in bulk, where a layout has few tableaux
+    circuit.pxi        whether a game with no stock can be won, or played down to a card or two
+    winning_line.pxi   the line to such a win
+    beams.pxi          the best result of anything, and its line
+    lattice.pxi        best scores in bulk, where a layout has few tableaux
 
 Each search has a limit in states, and all of them together draw on an allowance of work and memory.
 """
@@ -16,27 +17,58 @@ include "common/buffer.pxi"
 include "common/layer.pxi"
 
 include "workspace.pxi"
+include "crossings.pxi"
+include "cuts.pxi"
+include "walk_costs.pxi"
+include "course.pxi"
+include "walks.pxi"
 include "circuit.pxi"
+include "winning_line.pxi"
 include "beams.pxi"
 include "lattice.pxi"
 
 
-cdef int solve(Workspace* w, const uint8_t* record, Aim aim, int least_cards, bint settle) except -128 nogil:
+cdef int search_score(Workspace* w, Aim aim, int least_cards, bint settle) except -128 nogil:
     """The score; for a verdict, 0 or 1. With `settle`, a game whose states run out gets the best found."""
     cdef Result best
-    read_deal(&w.deal, &w.shape, record)
-    cdef int outcome = LOST if least_cards else UNFIT if settle else find_circuit(w)
-    if outcome == WON:
-        return 0
-    if outcome == UNDECIDED:
-        return TOO_HARD
-    if outcome == LOST and (aim == VERDICT or aim == WINNING_LINE):
-        return 1
-    if not best_result(w, &best, least_cards or <int>(outcome == LOST), aim) and not settle:
+    if not best_result(w, &best, least_cards, aim) and not settle:
         return TOO_HARD
     if aim == VERDICT:
         return best.cards > 0
     return best.cards if best.cards else best.draws - w.deal.stock_size
+
+
+cdef int prove_score(Workspace* w, Aim aim) except -128 nogil:
+    cdef Breadths breadths
+    cdef int staying = 0, outcome
+    memset(&breadths, 0, sizeof(breadths))
+    while True:
+        outcome = find_circuit(w, staying, &breadths)
+        if outcome == UNFIT:
+            return search_score(w, aim, staying, False)
+        if outcome != LOST:
+            return staying if outcome == WON else TOO_HARD
+        if aim == VERDICT:
+            return 1
+        staying += 1
+
+
+cdef int trace_line(Workspace* w, Aim aim, int least_cards) except -128 nogil:
+    cdef int outcome = LOST if least_cards else find_winning_line(w)
+    if outcome == WON:
+        return 0
+    if outcome == UNDECIDED:
+        return TOO_HARD
+    if outcome == LOST and aim == WINNING_LINE:
+        return 1
+    return search_score(w, aim, least_cards or <int>(outcome == LOST), False)
+
+
+cdef int solve(Workspace* w, const uint8_t* record, Aim aim, int least_cards, bint settle) except -128 nogil:
+    read_deal(&w.deal, &w.shape, record)
+    if settle:  # A circuit whose states run out has no result at all, so it is no way to settle.
+        return search_score(w, aim, least_cards, True)
+    return prove_score(w, aim) if aim == VERDICT or aim == SCORE else trace_line(w, aim, least_cards)
 
 
 cdef class Solver:

@@ -8,6 +8,12 @@ cdef enum Aim:
     WINNING_LINE  # any
     LINE          # to the best result, with the fewest draws
 
+cdef enum:  # what a search of a game with no stock finds
+    WON
+    LOST
+    UNDECIDED
+    UNFIT
+
 cdef struct Workspace:
     Meter meter
     Shape shape
@@ -16,8 +22,9 @@ cdef struct Workspace:
     HashIndex hashed
     Layer layers[2]         # the parents and their children, in turn
     Buffer kept[SLOTS + 1]  # for a line: the states that a beam kept, by the cards played
-    Buffer trail            # for each state that a circuit's beam kept: its parent's place here, from 1, and its slot
+    Buffer trail            # for each state kept for a winning line: its parent's place here, from 1, and its slot
     size_t steps
+    Buffer beam             # the places in their layer of the walks that a circuit's beam keeps
     int64_t states_left
     uint8_t line[SLOTS + LONGEST_STOCK]
     int length

@@ -1,4 +1,4 @@
-/* Which last ranks a walk on the cycle of ranks can still have, for all thirteen at once (circuit.pxi). */
+/* Which last ranks a walk on the cycle of ranks can still have, for all thirteen at once (winning_line.pxi). */
 #include <stdint.h>
 #ifdef __SSE2__
 #include <emmintrin.h>
