@@ -103,7 +103,7 @@ def main() -> None:
             hinters = [Release(name, folder, _HINTER, stack) for name, folder in releases.items()]
             cost(hinters, effort)
             for valued in sets.values():
-                for hinter in hinters[:1] if effort == "deep" else hinters:  # the first release takes ten minutes
+                for hinter in hinters:
                     accuracy(hinter, valued, effort)
 
 

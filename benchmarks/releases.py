@@ -3,7 +3,7 @@
 import argparse
 from collections import defaultdict
 from contextlib import ExitStack
-from statistics import quantiles
+from statistics import median, quantiles
 
 from .common import Release, report
 
@@ -50,11 +50,9 @@ def main() -> None:
                 for release in releases if turn % 2 else releases[::-1]:
                     spent = release.ask(command) / count
                     seconds[release.name, kind] += [spent] if turn else []  # the first turn warms up
-    for kind in "score", "verdict":
-        report(f"A {kind}: times as fast", ratio(seconds["other", kind], seconds["this", kind]))
-    for kind in "solution", "verify", "rating":
-        for name in folders:
-            report(f"With {kind}, in the other's scores: {name}", ratio(seconds[name, kind], seconds["other", "score"]))
+    for kind in ROWS:
+        ours, theirs = seconds["this", kind], seconds["other", kind]
+        report(f"A row with its {kind}", f"{1e6 * median(ours):.0f} us, times as fast: {ratio(theirs, ours)}")
 
 
 if __name__ == "__main__":
