@@ -5,6 +5,7 @@ from functools import cache
 from typing import Any
 
 import pydantic_core
+import structlog
 from flask import Flask, Request, Response
 from flask.json.provider import DefaultJSONProvider
 from flask_cors import CORS
@@ -18,9 +19,11 @@ from caddie.worker.settings import load_settings
 
 from . import headers, observing, openapi, problems
 from .context import Context
-from .origins import read_origin
+from .origins import lacks_scheme, read_origin
 from .routes import jobs, monitoring, pages, questions  # noqa: F401 (importing them declares their routes)
 from .settings import ApiSettings
+
+log = structlog.get_logger(__name__)
 
 
 class _Json(DefaultJSONProvider):
@@ -77,6 +80,8 @@ def create_app() -> Flask:
             jobs.COMPLETE_HEADER,
             jobs.ROWS_HEADER,
         ]
+        for entry in filter(lacks_scheme, settings.cors_origins):
+            log.warning("CORS origin matches nothing, as it has no scheme such as https://", origin=entry)
         origins = [read_origin(entry) for entry in settings.cors_origins]
         CORS(app, resources="/v1/*", origins=origins, expose_headers=exposed, max_age=3600)
 

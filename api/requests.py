@@ -38,6 +38,7 @@ from .schemas import shape_of
 from .serving.first_try import WHOLE_BODY, leave_loop
 
 _CLOSED = ConfigDict(extra="forbid", use_attribute_docstrings=True)
+_EMPTY_BODIES = (b"", b"{}", b"null")
 
 
 def _one_of(names: Any) -> WithJsonSchema:
@@ -321,10 +322,12 @@ def merge(model: type[Model], query: Request, body: dict[str, Any]) -> Model:
 
 def read_body() -> bytes:
     """Only a read that goes past the limit raises, so `get_data` would cut a chunked body short."""
-    if request.method != "POST":
-        return b""
     whole: bytes | None = request.environ.get(WHOLE_BODY)
-    return b"".join(iter(partial(request.stream.read, 8192), b"")) if whole is None else whole
+    body = b"".join(iter(partial(request.stream.read, 8192), b"")) if whole is None else whole
+    # Caches go by a GET's URL alone, so its body cannot count. Passing it over could answer about another game.
+    if request.method != "POST" and body.strip() not in _EMPTY_BODIES:
+        raise UnreadableError("invalid_json", "A GET takes its fields from the query alone. Use POST to send a body.")
+    return body
 
 
 def _as_text(body: bytes) -> str:
@@ -339,9 +342,10 @@ def read_request(model: type[Model], sent: bytes | None = None) -> Model:
 
     `sent` is that body, if it has been read already.
     """
-    if request.method != "POST":
+    sent = read_body() if sent is None else sent
+    if request.method != "POST" or (request.query_string and not sent):
         return read_query(model)
-    body = json_text.loads(_as_text(read_body() if sent is None else sent))
+    body = json_text.loads(_as_text(sent))
     if not isinstance(body, dict):
         raise UnreadableError("invalid_json", 'The body must be a JSON object, such as {"deal": "24"}.')
     return merge(model, read_query(model), body) if request.query_string else validate(model, body)

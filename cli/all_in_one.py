@@ -21,9 +21,11 @@ _START_SECONDS = 30
 _MOST_FOR_REDIS = 0.25  # of the memory
 
 
-def _http_answers(url: str) -> bool:
+def _has_started(probe: str) -> bool:
+    """Waiting brings a worker. It does not mend Redis, whose fault the API would log at every try."""
     try:
-        return httpx.get(url, timeout=2, trust_env=False, verify=False).is_success  # plain HTTP
+        reply = httpx.get(probe, timeout=2, trust_env=False, verify=False)  # plain HTTP
+        return reply.is_success or "jobs_unavailable" in reply.text
     except httpx.TransportError:
         return False
 
@@ -65,8 +67,8 @@ def run_all(settings: ApiSettings, address: str, port: int, processes: int | Non
         if redis_url and slots:
             parts.append(Part("worker", [*_CADDIE, "worker", "--concurrency", str(slots)], environment))
         supervisor.add_stage(parts)
-        supervisor.run_until(lambda: _http_answers(f"{url}/readyz"))
-        supervisor.run_until(lambda: len(parts) == 1 or _http_answers(f"{url}/readyz/jobs"), 10)
+        supervisor.run_until(lambda: _has_started(f"{url}/readyz"))
+        supervisor.run_until(lambda: len(parts) == 1 or _has_started(f"{url}/readyz/jobs"), 10)
         if not supervisor.stopping:
             _greet(url, settings, has_redis=bool(redis_url))
         supervisor.run_until(lambda: False)

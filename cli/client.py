@@ -47,7 +47,8 @@ def _refusal(response: httpx.Response) -> ServerError:
         detail = _KEY_ADVICE if problem["code"] == "key_required" else problem["detail"]
         error = ServerError(response.status_code, problem["code"], detail, problem.get("field"))
     except (ValueError, KeyError, TypeError):  # a proxy, or not Caddie at all
-        error = ServerError(response.status_code, "unexpected_reply", f"The server answered {response.status_code}.")
+        detail = f"The server answered {response.status_code} for {response.url.path}, and not as Caddie does."
+        error = ServerError(response.status_code, "unexpected_reply", detail)
     wait = response.headers.get("Retry-After", "")
     error._retry_after = float(wait) if wait.isdecimal() else 0.0
     return error

@@ -139,7 +139,8 @@ def hint() -> Response:
         return _cacheable(_peek(asked))
     else:
         refuse_goal_without_peek(asked.goal, asked.scoring)
-        made, source = _fair_hint(_read_game(asked), _allowed_effort(asked.effort))
+        effort = _allowed_effort(asked.effort)
+        made, source = _fair_hint(_read_game(asked), effort)
         kept.put(key, made)
     HINTS.labels("fair", str(made.exact).lower()).inc()
     HINT_CACHE.labels(source).inc()

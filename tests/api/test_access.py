@@ -54,10 +54,12 @@ def test_keys_scopes_and_secrets(fleet):
 
 def test_an_origin_must_match_as_a_whole(fleet):
     entries = r"https://*.games.example,http://localhost:*,http://[::1]:3000,https://(a|b)\.old\.example"
-    api = fleet.start_api(CADDIE_CORS_ORIGINS=entries)
+    as_typed = "https://slash.example/,https://port.example:443,https://pr-*.previews.example,bare.example"
+    api = fleet.start_api(CADDIE_CORS_ORIGINS=f"{entries},{as_typed}")
     allowed = [
         *("https://a.games.example", "https://a.b.games.example", "http://localhost", "http://localhost:5173"),
         *("http://[::1]:3000", "https://b.old.example"),
+        *("https://slash.example", "https://port.example", "https://pr-7.previews.example"),
     ]
     refused = [
         *("https://games.example", "https://xgames.example.other.test", "https://a.games.example.other.test"),
@@ -66,6 +68,8 @@ def test_an_origin_must_match_as_a_whole(fleet):
     ]
     replies = [api.http.get("/v1/rules", headers={"Origin": origin}) for origin in allowed + refused]
     assert [reply.headers.get("Access-Control-Allow-Origin") for reply in replies] == allowed + [None] * len(refused)
+    (warning,) = (line for line in api.log.read_text().splitlines() if "matches nothing" in line)
+    assert "bare.example" in warning
 
 
 def test_a_limit_is_passed_by_at_most_a_hundredth_for_each_process(fleet):
@@ -122,6 +126,8 @@ def test_listening_beyond_loopback_needs_keys(command):
         {"CADDIE_REDIS_URL": "redis://localhost?pasword=a-secret"},
         {"CADDIE_TRUSTED_PROXIES": "nginx"},
         {"CADDIE_CORS_ORIGINS": "https://games.example*"},
+        {"CADDIE_CORS_ORIGINS": "https://*games.example"},
+        {"CADDIE_CORS_ORIGINS": "https://games*.example"},
         {"CADDIE_REDIS_URL": "rediss://:a-secret@localhost?ssl_ca_certs=no-such-file"},
     ],
 )

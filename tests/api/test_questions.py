@@ -106,3 +106,12 @@ def test_overload_is_refused_while_quick_questions_go_on(fleet):
     outcomes = {(hint.result().status_code, hint.result().headers.get("Retry-After")) for hint in hints}
     assert outcomes == {(200, None), (503, "1")}
     assert api.http.get("/v1/hint?deal=2").status_code == 200
+
+
+@pytest.mark.parametrize("path", ["/v1/solve?deal=2", "/v1/hint?deal=2&effort=fast"])
+def test_a_query_needs_no_body_and_a_get_drops_none(server, path):
+    expected = server.http.get(path).json()
+    assert server.http.post(path).json() == expected
+    assert server.http.request("GET", path, json={}).json() == expected
+    refused = server.http.request("GET", path, json={"rules": "golf-a"})
+    assert (refused.status_code, "Use POST" in refused.json()["detail"]) == (400, True)

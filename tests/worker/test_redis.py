@@ -145,6 +145,13 @@ def test_a_redis_that_evicts_is_named_and_its_results_can_be_saved(fleet):
     assert api.metric("caddie_redis_unfit") == 0
 
 
+def test_serve_logs_an_unfit_redis_once(fleet):
+    fleet.start_redis("--maxmemory", "100mb", "--maxmemory-policy", "allkeys-lru")
+    server = fleet.serve("--workers", 1, CADDIE_REDIS_URL=fleet.redis_url)
+    eventually(lambda: "Caddie is at" in server.log.read_text())
+    assert server.log.read_text().count("redis failed") == 1
+
+
 def test_tls_works_and_its_failures_are_named(fleet, tmp_path):
     certificate, key, port = tmp_path / "certificate.pem", tmp_path / "key.pem", free_port()
     made = ["-newkey", "rsa:2048", "-nodes", "-keyout", key, "-out", certificate]
