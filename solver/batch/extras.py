@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from dataclasses import asdict
-from functools import cache
 from typing import Any
 
 from ..deals import codes
@@ -70,18 +69,18 @@ def searched_extras(
 ) -> Columns:
     """These may be too hard where the outcome was not. A row with unknown cards has no outcome, and only a hint."""
     extras: Columns = {}
-
-    @cache
-    def best_score() -> Outcome:
-        return outcome if outcome and goal == BEST_SCORE else _best_score(row, outcome or (), allowance)
-
+    best = outcome if outcome and goal == BEST_SCORE else ()
     if outcome and "solution" in plan.include:
-        aim = (goal, outcome) if goal.has_best_line else (BEST_SCORE, best_score())
+        if not goal.has_best_line:
+            best = _best_score(row, outcome, allowance)
+        aim = (goal, outcome) if goal.has_best_line else (BEST_SCORE, best)
         extras["solution"] = pack_line(
             replayed_line(row.position(), row.record, row.rules, *aim, allowance), row.rules.table
         )
     if outcome and "rating" in plan.include:
-        rating = rating or rate_record(row.record, row.rules, best_score()[0], plan.player, allowance)
+        if not rating:
+            [score] = best or _best_score(row, outcome, allowance)
+            rating = rate_record(row.record, row.rules, score, plan.player, allowance)
         extras |= {column: getattr(rating, column) for column in (*EXTRAS["rating"].columns, "difficulty_score")}
     if "hint" in plan.include:
         with allowance.in_force():

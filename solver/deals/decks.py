@@ -2,7 +2,7 @@
 
 from ..game.cards import DECK, Card
 from ..game.catalogue import RULE_SETS
-from ..game.position import Position
+from ..game.position import Position, unchecked_position
 from ..game.rules import Rules
 from . import codes
 from .numbers import DealNumber, read_deal_number
@@ -45,4 +45,4 @@ def lay_out(deck: bytes, rules: Rules) -> Position:
     stock_start = layout.slots + (rules.opening == "turned")
     waste, stock = cards[layout.slots : stock_start], cards[stock_start : stock_start + rules.stock_size]
     columns = tuple([cards[column : layout.slots : layout.columns] for column in range(layout.columns)])
-    return Position(columns, waste, stock, () if columns else cards[: layout.slots], layout)
+    return unchecked_position(columns, waste, stock, () if columns else cards[: layout.slots], layout)

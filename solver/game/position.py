@@ -3,7 +3,6 @@
 import json
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from copy import copy
 from dataclasses import dataclass, field
 from itertools import chain
 from typing import Any, Literal, NotRequired, TypedDict
@@ -157,14 +156,9 @@ class Position:
             if any(cards[cover] for cover in layout.above[slot]):
                 height, place = divmod(slot, len(piles))
                 piles[place][height] = FACE_DOWN
-        # Hiding cards cannot make a position invalid, and checking it again would be a fifth of a TriPeaks hint.
-        seen = copy(self)
-        object.__setattr__(seen, "stock", (None,) * len(self.stock))
-        if layout.columns:
-            object.__setattr__(seen, "columns", tuple(map(tuple, piles)))
-        else:
-            object.__setattr__(seen, "slots", tuple([pile[0] if pile else None for pile in piles]))
-        return seen
+        columns = tuple(map(tuple, piles)) if layout.columns else ()
+        slots = () if columns else tuple([pile[0] if pile else None for pile in piles])
+        return unchecked_position(columns, self.waste, (None,) * len(self.stock), slots, layout)
 
     def to_json(self) -> PositionJson | SlotPositionJson:
         waste, cards = [str(card) for card in self.waste], [str(card or UNSEEN) for card in self.stock]
@@ -172,6 +166,20 @@ class Position:
         if self.slots:
             return {"slots": [str(card) if card else None for card in self.slots], "waste": waste, "stock": stock}
         return {"columns": [[str(card) for card in column] for column in self.columns], "waste": waste, "stock": stock}
+
+
+def unchecked_position(
+    columns: tuple[tuple[Card, ...], ...],
+    waste: tuple[Card, ...],
+    stock: tuple[Card | None, ...],
+    slots: tuple[Card | None, ...],
+    layout: Layout,
+) -> Position:
+    """For cards that cannot be wrong, such as a dealt pack's. Checking them takes a quarter as long as solving them."""
+    position = object.__new__(Position)
+    for name, value in zip(Position.__match_args__, (columns, waste, stock, slots, layout.plain), strict=True):
+        object.__setattr__(position, name, value)
+    return position
 
 
 def _pile(name: str, cards: object, possible: Mapping[Any, Any] = CARDS) -> tuple[Any, ...]:

@@ -89,9 +89,13 @@ class GameState:
         A batch replays millions of moves, so a plainly legal one makes no Move.
         """
         piles, waste, pairs = dict(enumerate(self.piles)), self.waste, fitting_pairs(self.rules)
-        start, has_covers = len(waste), bool(self.layout.covered_by)
+        start, has_covers, stock = len(waste), bool(self.layout.covered_by), self.stock
+        draws_freely = not self.rules.when_stuck
         for place in places:
-            if place == draw:
+            if place == draw and draws_freely and stock and (card := stock[0]) and any(self.piles):
+                waste.append(card)
+                del stock[0]
+            elif place == draw:
                 self._require_cards()
                 self._draw(None)
             elif (

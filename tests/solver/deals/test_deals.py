@@ -1,4 +1,5 @@
 import random
+from dataclasses import replace
 
 import pytest
 from hypothesis import given
@@ -107,3 +108,19 @@ def test_every_typo_in_a_code_is_refused():
 
 def test_only_a_whole_deal_has_a_code():
     assert codes.encode(read_game(2, moves="draw").position) is None
+
+
+@pytest.mark.parametrize("opening", ["turned", "draw-first", "free"])
+@pytest.mark.parametrize(
+    ("rules", "layout"),
+    [
+        ("golf-b", None),
+        ("tripeaks", None),
+        ("tripeaks", {"name": "Short", "stock": 1}),
+        ("golf-c", {"columns": 9, "rows": 7, "decks": 2, "jokers": 4, "face_down": "covered"}),
+    ],
+)
+def test_a_dealt_position_passes_the_checks_that_it_skips(rules, layout, opening):
+    for number in range(1, 20):
+        dealt = read_game(number, rules=rules, layout=layout, opening=opening).start
+        assert (replace(dealt), replace(dealt.as_seen())) == (dealt, dealt.as_seen())
