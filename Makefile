@@ -80,7 +80,7 @@ bench: .venv/developer $(LAST_RELEASE)
 	$(BIN)/python -m benchmarks.daily
 	$(BIN)/python -m benchmarks.hints $(if $(wildcard $(LAST_RELEASE)),--against $(LAST_RELEASE))
 	$(BIN)/python -m benchmarks.play
-	$(BIN)/python -m benchmarks.following
+	$(BIN)/python -m benchmarks.following --first 300001 --deals 10000
 	$(if $(wildcard $(LAST_RELEASE)),$(BIN)/python -m benchmarks.paired $(LAST_RELEASE))
 	for part in precise perfect family fair; do $(BIN)/python -m benchmarks.winnability $$part || exit; done
 
