@@ -17,7 +17,7 @@ LIBRARIES_1.0.0 := granian==2.8.10
 COMMIT_1.1.0 := 577aab6
 LAST_RELEASE := $(lastword $(RELEASES))
 
-.PHONY: install run test test-quick lint package-check lowest-check newest-check platforms sanitize soak bench lock clean
+.PHONY: install run test test-quick drills lint package-check lowest-check newest-check platforms sanitize soak bench lock clean
 
 install: .venv/built
 
@@ -28,11 +28,16 @@ run: install
 # Most service tests wait on leases and restarts, so several share a core.
 test: .venv/developer $(RELEASES)
 	@deploy/install-tools.sh redis
-	@deploy/install-tools.sh chromium firefox geckodriver prometheus compose ip curl npm openssl || true
+	@deploy/install-tools.sh chromium firefox geckodriver prometheus compose curl npm openssl || true
 	$(BIN)/pytest --numprocesses 4 --dist worksteal $(ARGS)
 
 test-quick: .venv/developer
 	$(BIN)/pytest -m 'not processes and not soak and not platforms' --numprocesses auto --dist worksteal $(ARGS)
+
+drills: .venv/developer $(RELEASES)
+	@deploy/install-tools.sh redis
+	@deploy/install-tools.sh ip || true
+	$(BIN)/pytest -m 'drill and not platforms' --numprocesses 4 --dist worksteal $(ARGS)
 
 lint: .venv/developer
 	$(BIN)/ruff check .

@@ -12,6 +12,7 @@ CONFORMANCES = ("status_code", "content_type", "response_headers", "response_sch
 CHECKS = ",".join(["not_a_server_error", *(f"{name}_conformance" for name in CONFORMANCES)])
 
 
+@pytest.mark.drill
 @pytest.mark.timeout(600)  # Some of its requests use a whole allowance.
 def test_schemathesis_finds_nothing(fleet, tmp_path):
     fleet.start_redis()

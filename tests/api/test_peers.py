@@ -55,6 +55,7 @@ def test_a_body_that_is_too_large_is_refused_before_it_is_sent(server):
             assert peer.recv(12) == b"HTTP/1.1 413"
 
 
+@pytest.mark.drill
 def test_slow_peers_hold_nothing_up_and_are_dropped(fleet):
     server = fleet.serve("--workers", 1)
     job = server.run(**deals(10_000, include=["position"]))

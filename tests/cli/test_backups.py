@@ -15,6 +15,7 @@ def stop(server):
     assert server.popen.wait(60) == 0
 
 
+@pytest.mark.drill
 def test_a_backup_of_a_running_job_is_restored(fleet, tmp_path):
     server, data = fleet.serve("--workers", 1), tmp_path / "data"
     job = under_way(server, server.client.submit(**REQUEST))
@@ -34,6 +35,7 @@ def test_a_backup_of_a_running_job_is_restored(fleet, tmp_path):
     assert "backup not loaded" in server.log.read_text()
 
 
+@pytest.mark.drill
 @pytest.mark.parametrize("version", RELEASES)
 def test_an_upgrade_in_the_middle_of_a_job(fleet, version):
     old = fleet.serve("--workers", 1, CADDIE_WORKER_NICENESS=0, **released(version))

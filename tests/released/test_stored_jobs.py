@@ -38,6 +38,7 @@ def without_newer_figures(summary, newer=NEWER_FIGURES):
     return {name: value for name, value in summary.items() if name not in newer}
 
 
+@pytest.mark.drill
 @pytest.mark.parametrize("version", RELEASES)
 def test_a_fleet_is_upgraded_while_it_runs(fleet, version):
     fleet.start_redis()

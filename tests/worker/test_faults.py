@@ -42,6 +42,7 @@ def test_one_worker_of_two_is_killed(fleet, api):
     eventually(lambda: api.metric("caddie_workers") == 1 and not any(map(alive, children)))
 
 
+@pytest.mark.drill
 def test_every_worker_and_the_api_are_killed(fleet, api):
     worker = fleet.start_worker(2)
     job = under_way(api, api.client.submit(**REQUEST))
@@ -70,6 +71,7 @@ def test_redis_is_killed(fleet, redis, load):
     assert worker.popen.poll() is None
 
 
+@pytest.mark.drill
 def test_a_frozen_worker_wakes_after_its_lease(fleet, redis):
     api, sleeper = fleet.start_api(**LONG_SHARDS), fleet.start_worker()
     job = api.client.submit(**ONE_LONG_SHARD)
@@ -83,6 +85,7 @@ def test_a_frozen_worker_wakes_after_its_lease(fleet, redis):
     assert api.run(**deals(10))["state"] == "done"
 
 
+@pytest.mark.drill
 def test_a_connection_is_cut(fleet, api):
     proxy = Proxy(fleet.redis_port)
     worker = fleet.start_worker(2, CADDIE_REDIS_URL=f"redis://127.0.0.1:{proxy.port}/0")
@@ -116,6 +119,7 @@ def test_sigterm_loses_nothing(fleet, api):
     assert_unharmed(api, job)
 
 
+@pytest.mark.drill
 def test_serve_is_stopped_and_started_on_the_same_data(fleet):
     server = fleet.serve("--workers", 1)
     job = under_way(server, server.client.submit(**REQUEST))
@@ -137,6 +141,7 @@ def test_a_cancelled_job_resumes(fleet, api):
     assert api.metric("caddie_shard_retries_total") == 0
 
 
+@pytest.mark.drill
 def test_a_shard_that_always_raises_fails_only_its_job(fleet, api):
     job = api.client.submit(deals=[1, 2, 3])
     rows = fleet.redis.hget(job_key(job["id"], "input"), "0")
@@ -150,6 +155,7 @@ def test_a_shard_that_always_raises_fails_only_its_job(fleet, api):
     assert api.finish(job)["summary"]["deals"] == 3
 
 
+@pytest.mark.drill
 def test_a_shard_that_always_kills_its_process_fails_its_job(fleet, redis):
     api, worker = fleet.start_api(**LONG_SHARDS), fleet.start_worker()
     job, seen = api.client.submit(**ONE_LONG_SHARD), set()
@@ -179,6 +185,7 @@ def test_a_frozen_redis_is_a_503(api, redis):
     assert [api.http.get(path).status_code for path in ("/v1/jobs", "/readyz/jobs", "/readyz")] == [503, 503, 200]
 
 
+@pytest.mark.drill
 def test_a_worker_joins_from_another_network(fleet):
     ip = need("ip")
     hub, remote = (f"caddie-{os.getpid()}-{name}" for name in ("hub", "remote"))

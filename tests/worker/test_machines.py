@@ -28,6 +28,7 @@ def starting_with(folder, code):
     return {"PYTHONPATH": folder}
 
 
+@pytest.mark.drill
 def test_a_job_finishes_beside_busy_programs(fleet, api):
     one_core = ["taskset", "--cpu-list", min(os.sched_getaffinity(0))]
     for _ in range(2):
@@ -37,6 +38,7 @@ def test_a_job_finishes_beside_busy_programs(fleet, api):
     assert api.metric("caddie_shard_retries_total") == 0
 
 
+@pytest.mark.drill
 def test_a_slow_shard_keeps_its_lease(fleet, api, tmp_path):
     crawl = """
 import time
@@ -53,6 +55,7 @@ shards.numbered_decks = crawl
     assert api.metric("caddie_shard_retries_total") == 0
 
 
+@pytest.mark.drill
 @pytest.mark.parametrize("stuck", ["sum(iter(int, 1))", "time.sleep(999)"], ids=["spinning in C", "asleep"])
 def test_a_shard_that_makes_no_progress_frees_its_slot(fleet, api, tmp_path, stuck):
     once = f"""
@@ -72,6 +75,7 @@ shards.numbered_decks = stick
     assert "It made no progress" in worker.log.read_text()
 
 
+@pytest.mark.drill
 def test_a_pool_process_that_is_frozen_while_idle_is_replaced(fleet, api):
     worker = fleet.start_worker()
     eventually(api.client.workers)
@@ -86,6 +90,7 @@ def test_a_pool_that_spawns(fleet, api, tmp_path):
     assert any("spawn_main" in " ".join(child.cmdline()) for child in worker.children)
 
 
+@pytest.mark.drill
 def test_redis_s_clock_steps_back(fleet, api):
     doomed = fleet.start_worker()
     job = api.client.submit(**ONE_LONG_SHARD)

@@ -59,6 +59,7 @@ def test_a_missing_channel_is_named(fleet):
     assert "&/7.caddie.pidbox" in refused.stderr
 
 
+@pytest.mark.drill
 def test_a_failover_that_leaves_connections_open(fleet, tmp_path):
     fleet.start_redis("--repl-diskless-sync-delay", 0)
     old, old_port = fleet.redis, fleet.redis_port
@@ -78,6 +79,7 @@ def test_a_failover_that_leaves_connections_open(fleet, tmp_path):
     proxy.close()
 
 
+@pytest.mark.drill
 def test_a_full_redis_is_named_and_its_workers_are_still_seen(fleet):
     fleet.start_redis()
     api, _ = fleet.start_api(), fleet.start_worker()
@@ -91,6 +93,7 @@ def test_a_full_redis_is_named_and_its_workers_are_still_seen(fleet):
     assert api.metric("caddie_redis_refuses_writes") == 0
 
 
+@pytest.mark.drill
 def test_a_full_disk_is_named(fleet, tmp_path):
     disk = tmp_path / "disk"
     redis = fleet.start_redis(prefix=on_small_disk(disk, "4m"), folder=disk)
