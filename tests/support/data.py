@@ -66,3 +66,8 @@ def workbook(*sheets, **named):
             sheet.append(row)
     book.save(file := io.BytesIO())
     return file.getvalue()
+
+
+def file_id(content):
+    """A workbook's first bytes hold the time, and parallel runs need each test's id to be the same in every process."""
+    return "workbook" if isinstance(content, bytes) else repr(content[:20])

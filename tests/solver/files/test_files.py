@@ -16,7 +16,7 @@ from caddie.solver.formats import workbooks
 from caddie.solver.formats.board import write_board
 from caddie.solver.formats.text import read_text
 from caddie.solver.game.rules import DEFAULT_RULES
-from tests.support.data import DATA, workbook
+from tests.support.data import DATA, file_id, workbook
 
 DEALS = [read_game(number) for number in (1, 2, 3)]
 LATE = [game.after(*solve(game).solution[:30]) for game in DEALS]
@@ -121,7 +121,7 @@ Dead King Golf            2                     2026-12-01  09:30  Won
         workbook([["Notes on these deals"]], [["May"], [], ["Deal", "Rules"], [1, "relaxed"], [2.0, "golf-a"]]),
         workbook([["deal", "rules"], [1, "relaxed"]], [["rules", "deal"], ["golf-a", "2"]]),
     ],
-    ids=lambda content: "workbook" if isinstance(content, bytes) else repr(content[:20]),
+    ids=file_id,
 )
 def test_rows_with_their_own_rules(content):
     assert outline(content) == ["1 golf-c", "2 golf-a"]

@@ -10,7 +10,7 @@ from caddie.solver.files.reading import read_rows
 from caddie.solver.files.rows import parse_row
 from caddie.solver.formats.board import write_board
 from caddie.solver.formats.notices import Notices
-from tests.support.data import BOARD_1, workbook
+from tests.support.data import BOARD_1, file_id, workbook
 
 DECK = write_board(read_game(2, rules="tripeaks").start)
 DEALS = [["id", "deal"], ["a", 2]]
@@ -42,7 +42,7 @@ def test_a_sheet_names_its_game_as_a_title_does(name, game):
         workbook(**{"Ann's TriPeaks": DEALS}),
         workbook(tripeaks_hard=[[2]]),
     ],
-    ids=lambda content: repr(content[:20]),
+    ids=file_id,
 )
 def test_a_mention_of_another_game_says_how_to_name_it(content):
     rows, notices = played(content)
