@@ -37,7 +37,8 @@ from caddie.worker.job_store import JOB_ID
 from .schemas import shape_of
 from .serving.first_try import WHOLE_BODY, leave_loop
 
-_CLOSED = ConfigDict(extra="forbid", use_attribute_docstrings=True)
+# A TypedDict describes its fields with Field. To find docstrings, Pydantic would parse this file again at each use.
+_closed = with_config(ConfigDict(extra="forbid"))
 _EMPTY_BODIES = (b"", b"{}", b"null")
 
 
@@ -59,7 +60,7 @@ Size = Annotated[int, Field(ge=1, le=MOST_SLOTS)]
 StockSize = Annotated[int, Field(ge=0, le=MOST_STOCK)]
 
 
-@with_config(_CLOSED)
+@_closed
 class GivenPlacement(TypedDict):
     x: float
     y: float
@@ -67,50 +68,74 @@ class GivenPlacement(TypedDict):
     angle: NotRequired[float]
 
 
-@with_config(_CLOSED)
+@_closed
 class GivenLayout(TypedDict, total=False):
     """Columns and rows, or covered_by, or cards. With none, the other fields change the game's own layout."""
 
-    name: Annotated[str, Field(max_length=LONGEST_NAME)]
-    """Any text. It changes no deal or code."""
+    name: Annotated[str, Field(max_length=LONGEST_NAME, description="Any text. It changes no deal or code.")]
     columns: Size
     rows: Size
-    covered_by: Annotated[list[list[Slot]], Field(min_length=1, max_length=MOST_SLOTS)]
-    """For each slot, from 0, the slots that must be gone before it can be played."""
-    cards: Annotated[list[GivenPlacement], Field(min_length=1, max_length=MOST_SLOTS)]
-    """The slots by their centres. A card covers those of lower layers that it overlaps. Touching is not enough."""
+    covered_by: Annotated[
+        list[list[Slot]],
+        Field(min_length=1, max_length=MOST_SLOTS),
+        Field(description="For each slot, from 0, the slots that must be gone before it can be played."),
+    ]
+    cards: Annotated[
+        list[GivenPlacement],
+        Field(min_length=1, max_length=MOST_SLOTS),
+        Field(
+            description="The slots by their centres. A card covers those of lower layers that it overlaps. "
+            "Touching is not enough."
+        ),
+    ]
     card_width: Annotated[float, Field(gt=0)]
     card_height: Annotated[float, Field(gt=0)]
-    face_down: list[Slot] | Literal["covered"]
-    """Slots that are hidden until nothing covers them, or all that start covered. Columns count row by row."""
+    face_down: Annotated[
+        list[Slot] | Literal["covered"],
+        Field(
+            description="Slots that are hidden until nothing covers them, or all that start covered. "
+            "Columns count row by row."
+        ),
+    ]
     decks: Annotated[int, Field(ge=1, le=MOST_DECKS)]
     jokers: Annotated[int, Field(ge=0, le=MOST_JOKERS)]
-    stock: StockSize
-    """Cards dealt to the stock, after the waste's. By default all the rest."""
+    stock: Annotated[
+        StockSize, Field(description="Cards dealt to the stock, after the waste's. By default all the rest.")
+    ]
 
 
-@with_config(_CLOSED)
+@_closed
 class _GivenPiles(TypedDict):
-    waste: list[Card] | Card | None
-    """The pile with its top card last, or that card alone."""
-    stock: Annotated[list[Card], Field(max_length=MOST_STOCK)] | StockSize
-    """The cards with the next one first, or how many lie face down."""
+    waste: Annotated[
+        list[Card] | Card | None, Field(description="The pile with its top card last, or that card alone.")
+    ]
+    stock: Annotated[
+        Annotated[list[Card], Field(max_length=MOST_STOCK)] | StockSize,
+        Field(description="The cards with the next one first, or how many lie face down."),
+    ]
 
 
-@with_config(_CLOSED)
+@_closed
 class GivenPosition(_GivenPiles):
-    columns: Annotated[list[Annotated[list[Card], Field(max_length=MOST_SLOTS)]], Field(max_length=MOST_SLOTS)]
-    """Each with its exposed card last."""
+    columns: Annotated[
+        list[Annotated[list[Card], Field(max_length=MOST_SLOTS)]],
+        Field(max_length=MOST_SLOTS, description="Each with its exposed card last."),
+    ]
 
 
-@with_config(_CLOSED)
+@_closed
 class GivenSlotPosition(_GivenPiles):
-    slots: Annotated[list[Card | None], Field(max_length=MOST_SLOTS)]
-    """In the order of dealing, which in TriPeaks is row by row from the left tip. null is a card that is gone, and "??"
-    one that is face down."""
+    slots: Annotated[
+        list[Card | None],
+        Field(max_length=MOST_SLOTS),
+        Field(
+            description="In the order of dealing, which in TriPeaks is row by row from the left tip. "
+            'null is a card that is gone, and "??" one that is face down.'
+        ),
+    ]
 
 
-@with_config(_CLOSED)
+@_closed
 class GivenMove(TypedDict):
     action: Literal["play", "draw"]
     column: NotRequired[Slot | None]
@@ -126,7 +151,7 @@ else:
 
 
 class Request(BaseModel):
-    model_config = _CLOSED
+    model_config = ConfigDict(extra="forbid", use_attribute_docstrings=True)
 
 
 class RuleFields(Request):
@@ -199,34 +224,39 @@ class ExploreRequest(ScoredRequest):
     """With `scoring`: the points to aim for, counted from the game's start. Without both, the aim is a clear table."""
 
 
-@with_config(_CLOSED)
+@_closed
 class Range(TypedDict):
     first: DealName
     count: Annotated[int, Field(ge=1, le=MAX_DEALS)]
 
 
-@with_config(_CLOSED)
+@_closed
 class _Scan(TypedDict):
     count: Annotated[int, Field(ge=1, le=MAX_FINDS)]
     first: NotRequired[DealName]
     scan_limit: NotRequired[Annotated[int, Field(ge=1, le=MAX_DEALS)] | None]
     win_rate: NotRequired[
-        Annotated[list[Annotated[float, Field(ge=0, le=1)]], Field(min_length=2, max_length=2)] | None
+        Annotated[
+            Annotated[list[Annotated[float, Field(ge=0, le=1)]], Field(min_length=2, max_length=2)] | None,
+            Field(
+                description="The lowest and the highest win rate that is wanted of the simulated `player`, "
+                "as in [0.33, 0.37]."
+            ),
+        ]
     ]
-    """The lowest and the highest win rate that is wanted of the simulated `player`, as in [0.33, 0.37]."""
-    player: NotRequired[Player | None]
-    """The same as the job's own `player`."""
+    player: NotRequired[Annotated[Player | None, Field(description="The same as the job's own `player`.")]]
 
 
-@with_config(_CLOSED)
+@_closed
 class Find(_Scan):
     difficulty: Band
 
 
-@with_config(_CLOSED)
+@_closed
 class FindAmong(_Scan):
-    difficulty: NotRequired[list[Band] | None]
-    """The bands that are wanted. The default is all."""
+    difficulty: NotRequired[
+        Annotated[list[Band] | None, Field(description="The bands that are wanted. The default is all.")]
+    ]
 
 
 def _type_of(option: Option) -> Any:

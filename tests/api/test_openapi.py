@@ -57,6 +57,12 @@ def test_the_glossary_has_no_stale_field(server):
     assert FIELDS.keys() <= fields
 
 
+def test_an_inherited_field_keeps_its_own_description(server):
+    schemas = server.http.get("/openapi.json").json()["components"]["schemas"]
+    for name in "Find", "FindAmong":
+        assert schemas[name]["properties"]["win_rate"]["description"].startswith("The lowest and the highest win rate")
+
+
 def test_the_error_codes_listed_are_those_raised():
     sources = [path.read_text() for folder in ("api", "solver", "worker") for path in (ROOT / folder).rglob("*.py")]
     calls = [node for source in sources for node in ast.walk(ast.parse(source)) if isinstance(node, ast.Call)]
