@@ -13,7 +13,6 @@ CHECKS = ",".join(["not_a_server_error", *(f"{name}_conformance" for name in CON
 
 
 @pytest.mark.drill
-@pytest.mark.timeout(600)  # Some of its requests use a whole allowance.
 def test_schemathesis_finds_nothing(fleet, tmp_path):
     fleet.start_redis()
     api = fleet.start_api()
