@@ -1,6 +1,7 @@
 """The solver and the command line: python -m benchmarks.speed [--peer PATH/multi-bhs-solver]"""
 
 import argparse
+import io
 import json
 import os
 import subprocess
@@ -10,7 +11,7 @@ from statistics import median
 
 from openpyxl import Workbook  # type: ignore[import-untyped]
 
-from caddie.solver import Rules, rate, read_game, solve, solve_range
+from caddie.solver import Rules, TooLargeError, rate, read_game, solve, solve_range
 from caddie.solver.deals.decks import numbered_decks
 from caddie.solver.deals.numbers import DealNumber
 from caddie.solver.engines import records
@@ -18,6 +19,7 @@ from caddie.solver.engines.allowance import Allowance
 from caddie.solver.engines.builds import INSTRUCTION_SET, load
 from caddie.solver.engines.columns import search
 from caddie.solver.engines.common import cpu
+from caddie.solver.files.counting import check_size
 from caddie.solver.files.reading import read_rows
 from caddie.solver.formats.board import write_board
 
@@ -109,6 +111,19 @@ def workbook(folder: Path, count: int = 100_000) -> None:
     report("Reading a workbook's rows", f"{ratio:.1f} times the processor time of the same in CSV")
 
 
+def refusal(most_rows: int = 2_000_000) -> None:
+    names = "".join(f"{number}\n" for number in range(1, most_rows + 2)).encode()
+
+    def refuse() -> None:
+        try:
+            check_size(io.BytesIO(names), len(names), most_rows)
+        except TooLargeError:
+            return
+        raise SystemExit("A file of too many rows was accepted.")
+
+    report(f"Refusing a file of {most_rows + 1:,} names", latencies([timed(refuse) for _ in range(5)]))
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--peer")
@@ -125,6 +140,7 @@ def main() -> None:
         scaling()
         files(Path(scratch))
         workbook(Path(scratch))
+        refusal()
 
 
 if __name__ == "__main__":

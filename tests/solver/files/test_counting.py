@@ -1,9 +1,10 @@
 """A file of too many rows is refused by counting, and a file at the limit never is."""
 
+import cProfile
 import gzip
 import io
 import json
-import time
+import pstats
 
 import pytest
 
@@ -36,8 +37,8 @@ def test_rows_of_several_lines_are_not_counted_by_line(row):
 
 
 @pytest.mark.parametrize("form", FORMS)
-def test_two_million_and_one_are_refused_within_two_seconds(form):
-    file, started = io.BytesIO(FORMS[form](2_000_001).encode()), time.thread_time()
-    with pytest.raises(TooLargeError):
+def test_two_million_and_one_are_refused_with_no_call_for_each_row(form):
+    file = io.BytesIO(FORMS[form](2_000_001).encode())
+    with cProfile.Profile() as profile, pytest.raises(TooLargeError):
         check_size(file, 2**29, 2_000_000)
-    assert time.thread_time() - started < 2
+    assert pstats.Stats(profile).total_calls < 1_000_000
