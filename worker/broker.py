@@ -45,7 +45,12 @@ class Transport(redis.Transport):
 
 
 def make_celery(url: str, reply_seconds: float) -> Celery:
-    """Celery's own recovery is off, as the ledger does that (docs/architecture.md)."""
+    """Celery's own recovery is off, as the ledger does that.
+
+    Celery loses the task of a killed pool process or retries it without limit, and takes up to its visibility timeout
+    to notice a dead worker. Its priorities starve, its revocations live only in a worker's memory, and its time limits
+    cannot interrupt C, so those are unused too.
+    """
     for name in [name for name in os.environ if name.startswith("CELERY_")]:
         del os.environ[name]  # they are meant for another program, and outrank every setting here
     app = Celery("caddie", broker="redis://CADDIE_REDIS_URL", set_as_current=False)

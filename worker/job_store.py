@@ -91,7 +91,7 @@ class JobStore:
             "file_name": spool.file_name,
             "notices": json.dumps(list(spool.notices)) if spool.notices.counts else None,
             "total": total,
-            "shard_size": ROWS_PER_PACK if spool.rows else None,  # of a block of input, which once was a shard's
+            "shard_size": ROWS_PER_PACK if spool.rows else None,  # the rows in a block of input
             "most_deals": most_deals,
             "wanted": plan.wanted,
             "bytes": sum(size),

@@ -1,4 +1,25 @@
-"""The ledger in Redis, which alone decides what is done. Each change is one script in lua/."""
+"""The ledger in Redis, which alone decides what is done. Each change is one script in lua/.
+
+Its keys start with `caddie:`. The scripts build their names, so Redis Cluster is not supported.
+
+    job:ID                    The plan with its seed's key, and the state, progress, totals and examples
+    job:ID:open               Each unsolved shard, by the index of its first deal: its size, lease and failures
+    job:ID:input              A list's unsolved rows, in blocks
+    job:ID:results            Each shard's scores and other columns (codec.py), sorted by its first deal
+    job:ID:earlier            The results that a migrated job had in its earlier format
+    job:ID:found              The number of finds of each shard that ended before an earlier one
+    jobs, jobs:STATE          Jobs by owner and age, and by state and expiry
+    idempotency:OWNER:KEY     The job that a key made
+    storage                   The room that each job holds
+    shards:held, shards:sent  The shards that wait, and those that have a slot
+    shares                    The time that each key has had
+    workers, speeds           Each worker's heartbeat, and its recent speed
+    fleet                     The slots and the room in all
+    swept:FORMAT              The patrol's lock
+    metrics                   Counters
+    history:PERIOD            Ten seconds of counts, which expire after an hour
+    probe                     A test of writing
+"""
 
 import json
 from bisect import bisect_left

@@ -1,6 +1,6 @@
 """Runs a WSGI application under an ASGI server.
 
-The usual adapters take a broken connection for the end of a body, and hold a thread for as long as a peer dawdles.
+WSGI servers and the usual adapters let a slow peer hold a thread, or take a broken connection for the end of a body.
 Here a small body is whole before it gets a thread, a large one raises if it breaks off, and a download takes a thread
 only to make its next piece. The quickest requests take no thread at all (first_try.py).
 """

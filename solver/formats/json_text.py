@@ -1,4 +1,7 @@
-"""JSON text of any length, read one value at a time."""
+"""JSON text of any length, read one value at a time.
+
+It uses the standard decoder, because a bad row must name its line, and ijson gives none.
+"""
 
 import json
 import re

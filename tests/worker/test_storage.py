@@ -71,7 +71,7 @@ def test_a_job_that_will_not_fit_is_refused_up_front(fleet, api):
     second = api.client.submit(**deals(1_500_000))
     assert api.http.post(f"/v1/jobs/{first['id']}/resume").status_code == 507
 
-    fleet.redis.delete(f"caddie:job:{second['id']}")  # as the first release would, which knows of no budget
+    fleet.redis.delete(f"caddie:job:{second['id']}")  # This leaves its room in the budget.
     fleet.start_worker()
     eventually(lambda: api.http.post(f"/v1/jobs/{first['id']}/resume").status_code == 200)
 

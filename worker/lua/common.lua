@@ -1,4 +1,4 @@
--- Precedes every script. docs/architecture.md describes the keys.
+-- Precedes every script. ledger.py lists the keys.
 -- Lua's numbers are doubles, so deal numbers stay in the plan's JSON and totals grow by HINCRBY.
 
 local args = cjson.decode(ARGV[1])

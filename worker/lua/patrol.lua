@@ -69,7 +69,7 @@ local function mend_message(job, start, shard)
   end
 end
 
--- An API of an earlier release, or a hand, may have deleted a job without giving up its slots.
+-- A job that is deleted by hand, or by an API that is not yet upgraded, does not give up its slots.
 local function free_lost_slots()
   for _, ref in ipairs(redis.call('ZRANGE', SENT, 0, -1)) do
     local id, start = read_ref(ref)

@@ -42,7 +42,7 @@ export function keepRound(round) {
   );
 }
 
-/** Those of the first release have `peeked` in place of `marks`. */
+/** A stored result may have `peeked` in place of `marks`. */
 export const results = () => read(RESULTS).map((result) => ({ marks: result.peeked ? ["peeked"] : [], ...result }));
 
 const isBetter = (result, earlier) => result.cardsLeft < earlier.cardsLeft;
