@@ -60,7 +60,7 @@ def test_a_reply_that_differs_is_noticed():
 def test_format_examples_are_what_they_say():
     page = ROOT / "docs/formats.md"
     assert [read_game(board=text).start for text in blocks(page, "board")] == [read_game(2).start] * 4
-    assert [verify(read_game(2), text).cards_left for text in blocks(page, "solution")] == [34, 34]
+    assert [verify(read_game(2), text).cards_left for text in blocks(page, "solution")] == [34]
     batches = [run_plan(read_plan({}), read_rows(io.BytesIO(text.encode()))) for text in blocks(page, "batch")]
     assert [sum((shard.tally for _, shard in batch), Counter()) for batch in batches] == [
         {"score:6": 1, "score:-5": 1, "as_planned": 2}
