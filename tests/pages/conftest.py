@@ -25,8 +25,13 @@ def browser():
 
 @pytest.fixture
 def new_page(browser, request):
-    """Each is another user's. A test fails if a script does, or if a page reaches beyond its own server."""
+    """Each is another user's. A test fails if a script does, or if a page crashes or reaches beyond its server."""
     workers, faults = "allow" if request.node.get_closest_marker("service_worker") else "block", []
+
+    def close_crashed(page):
+        """Playwright would wait for ever on a DevTools command that the page had not answered."""
+        faults.append(f"{page.url} crashed")
+        page.close()
 
     def open_page(**options):
         context = browser.new_context(service_workers=workers, reduced_motion="reduce", **options)
@@ -35,6 +40,7 @@ def new_page(browser, request):
         context.on("weberror", lambda error: faults.append(error.error))
         context.on("console", lambda line: "Content Security Policy" in line.text and faults.append(line.text))
         context.on("request", lambda request: "//127.0.0.1:" in request.url or faults.append(request.url))
+        context.on("page", lambda page: page.on("crash", close_crashed))
         return context.new_page()
 
     yield open_page

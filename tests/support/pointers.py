@@ -1,4 +1,7 @@
-"""Two presses in a row. The events carry their own times, so the machine's load cannot change the gap."""
+"""Two presses in a row. The events carry their own times, so the machine's load cannot change the gap.
+
+No time lies in the past: Chromium crashes if a press that is older than its page changes the address.
+"""
 
 import time
 
@@ -10,7 +13,7 @@ def _middle(target):
 
 
 def click_twice(page, target, seconds_apart):
-    spot, devtools, start = _middle(target), page.context.new_cdp_session(page), time.time() - seconds_apart
+    spot, devtools, start = _middle(target), page.context.new_cdp_session(page), time.time()
     for count, timestamp in (1, start), (2, start + seconds_apart):
         for kind in "mousePressed", "mouseReleased":
             event = {**spot, "type": kind, "button": "left", "clickCount": count, "timestamp": timestamp}
