@@ -1,7 +1,9 @@
 // Where a layout's cards lie, in card widths.
 
+import { heaps } from "./heaps.js";
+
 const [CARD_HEIGHT, PITCH, COLUMN_STEP, PEAK_STEP, BAND_GAP] = [1.36, 1.1, 0.44, 0.62, 0.3];
-const MOST_ACROSS = 10;
+const [MOST_ACROSS, MOST_DOWN] = [10, 7]; // beyond which cards must shrink
 
 /** Columns that would be too narrow go on in another band. */
 function inColumns({ columns, rows }) {
@@ -15,23 +17,44 @@ function inColumns({ columns, rows }) {
   );
 }
 
-/** Each slot lies behind the middle of those that cover it, unless a neighbour is in the way. */
-function inSlots({ covered_by: coveredBy }) {
-  const spots = [];
-  let waiting = [...coveredBy.keys()];
-  for (let level = 0; waiting.length; level += 1) {
-    const middle = (slot) =>
-      coveredBy[slot].reduce((sum, cover) => sum + spots[cover].x, 0) / (coveredBy[slot].length || 1);
-    const ready = waiting.filter((slot) => coveredBy[slot].every((cover) => spots[cover]));
-    let free = 0;
-    for (const slot of ready.sort((one, other) => middle(one) - middle(other))) {
-      spots[slot] = { x: Math.max(middle(slot), free), y: -level * PEAK_STEP };
-      free = spots[slot].x + PITCH;
-    }
-    waiting = waiting.filter((slot) => !spots[slot]);
+/** Heaps fill each band from the left, up to so many of the grid's columns, and stand on one line. */
+function inBands(all, most, step) {
+  const bands = [];
+  for (const heap of all) {
+    if (!bands.length || bands.at(-1).columns + heap.columns > most) bands.push({ columns: 0, rows: 0, heaps: [] });
+    const band = bands.at(-1);
+    band.heaps.push({ ...heap, left: band.columns });
+    band.columns += heap.columns;
+    band.rows = Math.max(band.rows, heap.rows);
   }
-  const top = Math.min(...spots.map(({ y }) => y));
-  return spots.map(({ x, y }) => [{ x, y: y - top }]);
+  const [widest, spots] = [Math.max(...bands.map(({ columns }) => columns)), []];
+  let top = 0;
+  for (const band of bands) {
+    for (const { left, rows, cells } of band.heaps) {
+      for (const { slot, column, row, isApart } of cells) {
+        const x = (((widest - band.columns) / 2 + left + column) * PITCH) / 2;
+        spots[slot] = [{ x, y: (top + band.rows - rows + row) * step, apart: Number(isApart) }];
+      }
+    }
+    top += band.rows - 1 + Math.ceil((CARD_HEIGHT + BAND_GAP) / step);
+  }
+  return { spots, bands: bands.length, shrink: Math.max(1, widest / 2 / MOST_ACROSS, (top * step) / MOST_DOWN) };
+}
+
+/** The bands that leave the cards largest. Of those the fewest, and then the most even. */
+function inSlots(coveredBy) {
+  const all = heaps(coveredBy);
+  const step = all.every(({ isPile }) => isPile) ? COLUMN_STEP : PEAK_STEP;
+  const tries = Array.from({ length: 2 * coveredBy.length }, (_, most) => inBands(all, most + 1, step));
+  return tries.sort((one, other) => one.shrink - other.shrink || one.bands - other.bands)[0].spots;
+}
+
+const searched = new Map(); // The search is too slow to repeat for every card that is drawn or named.
+
+function inSlotsOnce({ covered_by: coveredBy }) {
+  const key = JSON.stringify(coveredBy);
+  if (!searched.has(key)) searched.set(key, inSlots(coveredBy));
+  return searched.get(key);
 }
 
 /** A designer's cards lie where they were put, and keep their shape. */
@@ -49,10 +72,11 @@ function atCoordinates({ cards, card_width: width, card_height: height }) {
   return { spots, across: Math.max(...edges("x", 1)) - left, down: Math.max(...edges("y", 1)) - top, tall };
 }
 
-/** `spots[place][height]` is a card's top left corner before any `angle` turns it, with its `z` in the heap. */
+/** `spots[place][height]` is a card's top left corner before any `angle` turns it, with its `z` in the heap.
+ * `apart` is 1 if it has a blocker that could not be drawn on it. */
 export function geometry(layout) {
   if (layout.cards) return atCoordinates(layout);
-  const flat = layout.columns ? inColumns(layout) : inSlots(layout);
+  const flat = layout.columns ? inColumns(layout) : inSlotsOnce(layout);
   const spots = flat.map((pile) => pile.map((spot) => ({ ...spot, z: Math.round(10 * spot.y) })));
   const most = (axis) => Math.max(...spots.flat().map((spot) => spot[axis]));
   return { spots, across: most("x") + 1, down: most("y") + CARD_HEIGHT, tall: CARD_HEIGHT };

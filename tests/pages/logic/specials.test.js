@@ -65,7 +65,7 @@ test("a move says all that it did, and a locked card says what it waits for", ()
   };
   const start = { slots: ["*", "6D", "4S", "KD"], waste: ["5H"], stock: [], spare: ["2C", "3C"] };
   const round = level({ covered_by: [[2], [], [], []], specials }, start);
-  assert.equal(refusal(round, 1), "Locked until row 2 card 2 is gone.");
+  assert.equal(refusal(round, 1), "Locked until row 2 card 1 is gone.");
   const before = round.position;
   assert.equal(
     moveNews(play(round, [2]), before),
