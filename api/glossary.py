@@ -125,9 +125,12 @@ FIELDS = {
     "verdict": "With `fair`: a `mistake` gave up over 0.05, and `bad-luck` lost the win without one.",
     "losing_move": "The move that lost the win, from 0, or null if none did.",
     "undo": "How many moves to take back to have the win again.",
-    "Exploration.status": "`solved`: the line reaches the aim, whatever the unknown cards are. `look`: its last move "
-    "turns up an unknown card, so ask again with that filled in. `impossible`: proven, as no line reaches the aim, "
-    "and none turns up another card.",
+    "Exploration.status": "`solved`: the line reaches the aim, whatever the unknown cards are. With a `scoring` "
+    "and no `target`, no line can earn more. `look`: its last move turns up an unknown card, so ask again with that "
+    "filled in. `impossible`: proven, as no line reaches the aim. This one leads to the best result that there is.",
+    "out_of_reach": "The cards seen prove that the aim cannot be reached. A `look` is then for the best result.",
+    "Exploration.cards_left": "The cards on the table after the solution.",
+    "Exploration.points": "With `scoring`: the total after the solution.",
     "Exploration.undo": "How many of `moves` to take back first.",
     "Exploration.solution": "The moves to make then. A draw of an unknown card names none.",
     "difficulty": "The band of `difficulty_score`. It is null if the deal cannot be won.",

@@ -118,7 +118,12 @@ class SimulateRequest(ScoredRequest):
 
 class ExploreRequest(ScoredRequest):
     target: SkipValidation[Annotated[int, Field(ge=-MOST_POINTS, le=MOST_POINTS)] | None] = None
-    """With `scoring`: the points to aim for, counted from the game's start. Without both, the aim is a clear table."""
+    """With `scoring`: the total to aim for, in place of the most points. One that no deal could reach is refused.
+    Without a scoring, the aim is a clear table."""
+    points: SkipValidation[Annotated[int, Field(ge=-MOST_POINTS, le=MOST_POINTS)] | None] = None
+    """With `scoring`, for a game joined midway: the total at the position that is given, before `moves`."""
+    run: SkipValidation[Annotated[int, Field(ge=0)] | None] = None
+    """Likewise, the cards that had been played there since the last draw."""
 
 
 @closed

@@ -1,8 +1,9 @@
 """Whole games played by following `explore`, by a player who starts out knowing only the cards that show.
 
-python -m benchmarks.exploring [--rules R] [--draw-rule D] [--layout L] [--share S] [--first N] [--deals N]
+python -m benchmarks.exploring [--rules R] [--draw-rule D] [--layout L] [--first N] [--deals N]
+                               [--scoring S [--target POINTS | --share S]]
 
-With --share, the aim is that share of each deal's most points under the scoring `microsoft`.
+With --share, the target is that share of each deal's most points.
 """
 
 import argparse
@@ -11,9 +12,9 @@ from concurrent.futures import ProcessPoolExecutor
 from functools import partial
 from math import ceil
 from statistics import fmean, median, quantiles
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from caddie.solver import Game, Position, Rules, explore, read_game, solve
+from caddie.solver import Game, Position, Replay, Rules, explore, read_game, solve, verify
 from caddie.solver.game.cards import FACE_DOWN
 
 from .common import latencies, report
@@ -23,6 +24,8 @@ class Led(NamedTuple):
     is_solved: bool
     moves: int
     undos: int
+    given_up_after: int | None  # so many moves and undos
+    cards_left: int
     seconds: list[float]  # for each reply
 
 
@@ -37,23 +40,33 @@ def with_cards_seen(known: Position, game: Game) -> Position:
     return Position.of_piles(start.layout, piles, start.waste, start.stock[:drawn] + known.stock[drawn:])
 
 
-def follow(rules: Rules, share: float | None, number: int) -> Led:
-    game = read_game(number, rules=rules)
-    aim: dict[str, Any] = {}
-    if share is not None:
-        aim = {"scoring": "microsoft", "target": ceil(share * (solve(game, scoring="microsoft").points or 0))}
-    known, moves, undos, seconds = game.start.as_seen(), 0, 0, []
+def follow(
+    rules: Rules, number: int, scoring: object = None, target: int | None = None, share: float | None = None
+) -> Led:
+    """Exits unless the game ends at its aim or, if `solve` cannot reach that, at the best result of `solve`."""
+    game = deal = read_game(number, rules=rules)
+    best = solve(deal, scoring=scoring)
+    target = target if share is None else ceil(share * (best.points or 0))
+    known, moves, undos, given_up_after, seconds = game.start.as_seen(), 0, 0, None, []
     while True:
         asked, started = Game(known, rules, game.moves), time.process_time()
-        reply = explore(asked, **aim)
+        reply = explore(asked, scoring=scoring, target=target)
         seconds.append(time.process_time() - started)
+        if reply.out_of_reach and given_up_after is None:
+            given_up_after = moves + undos
         game = Game(game.start, rules, game.moves[: len(game.moves) - reply.undo] + reply.solution)
         known, moves, undos = with_cards_seen(known, game), moves + len(reply.solution), undos + reply.undo
         if reply.status != "look":
             break
-    if (reply.status == "solved") != (share is not None or solve(Game(game.start, rules)).solvable):
-        raise SystemExit(f"Deal {number} is not {reply.status}.")
-    return Led(reply.status == "solved", moves, undos, seconds)
+    end = verify(deal, game.moves, scoring=scoring)
+    assert isinstance(end, Replay)
+    is_possible = best.solvable if best.points is None else target is None or target <= best.points
+    is_right = (end.points, end.cards_left) == (best.points, best.cards_left)
+    if is_possible and target is not None:
+        is_right = (end.points or 0) >= target
+    if not (is_right and is_possible == (reply.status == "solved") == (given_up_after is None)):
+        raise SystemExit(f"Deal {number} is not {reply.status} with {end.points} points and {end.cards_left} cards.")
+    return Led(is_possible, moves, undos, given_up_after, end.cards_left, seconds)
 
 
 def spread(counts: list[int]) -> str:
@@ -62,12 +75,15 @@ def spread(counts: list[int]) -> str:
 
 
 def report_games(games: list[Led]) -> None:
-    if solved := [game for game in games if game.is_solved]:
-        report(f"  Moves and undos in {len(solved):,} games won", spread([game.moves + game.undos for game in solved]))
-        report("    of which undos", spread([game.undos for game in solved]))
-        report("    won with no undo", f"{fmean(not game.undos for game in solved):.1%}")
-    if lost := [game.moves + game.undos for game in games if not game.is_solved]:
-        report(f"  Moves and undos in {len(lost):,} games proven impossible", spread(lost))
+    for status in "solved", "impossible":
+        if not (some := [game for game in games if game.is_solved == (status == "solved")]):
+            continue
+        report(f"  Moves and undos in {len(some):,} games {status}", spread([game.moves + game.undos for game in some]))
+        report("    of which undos", spread([game.undos for game in some]))
+        if status == "impossible":
+            report("    before the aim was given up", spread([game.given_up_after or 0 for game in some]))
+        report("    with no undo", f"{fmean(not game.undos for game in some):.1%}")
+        report("    with a clear table", f"{fmean(not game.cards_left for game in some):.1%}")
     report("  A reply", latencies([each for game in games for each in game.seconds]))
 
 
@@ -76,16 +92,18 @@ def main() -> None:
     parser.add_argument("--rules", default="tripeaks")
     parser.add_argument("--draw-rule")
     parser.add_argument("--layout")
+    parser.add_argument("--scoring")
+    parser.add_argument("--target", type=int)
     parser.add_argument("--share", type=float)
     parser.add_argument("--first", type=int, default=1)
     parser.add_argument("--deals", type=int, default=1000)
     asked = parser.parse_args()
     rules = read_game(1, rules=asked.rules, draw_rule=asked.draw_rule, layout=asked.layout).rules
-    aim = "a clear table" if asked.share is None else f"{asked.share:.0%} of the most points"
-    report("Following explore", f"{rules.name}, {rules.draw_rule}, to {aim}")
+    aim = {name: value for name in ("scoring", "target", "share") if (value := getattr(asked, name)) is not None}
+    report("Following explore", f"{rules.name}, {rules.draw_rule}, {aim or 'to a clear table'}")
     with ProcessPoolExecutor() as pool:
         numbers = range(asked.first, asked.first + asked.deals)
-        report_games(list(pool.map(partial(follow, rules, asked.share), numbers, chunksize=10)))
+        report_games(list(pool.map(partial(follow, rules, **aim), numbers, chunksize=10)))
 
 
 if __name__ == "__main__":

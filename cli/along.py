@@ -32,7 +32,7 @@ def play_along(notes: Notes, scoring: str | None, target: int | None, fair: bool
         raise InputError(
             "invalid_option", "Fair hints aim for a clear table, so they take no scoring or target.", "fair"
         )
-    read_aim(notes.rules.table, scoring, target)  # A bad aim is refused before any card has been typed.
+    read_aim(notes.rules.table, scoring, target, None, None)  # A bad aim is refused before any card has been typed.
     print(_GREETING)
     try:
         while True:

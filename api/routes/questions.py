@@ -259,6 +259,7 @@ def review() -> Json:
     example={"position": _TRIPEAKS_AS_SEEN, "rules": "tripeaks"},
     more_examples={
         "After an undo, with what it showed": {"position": {**_AS_SEEN, "stock": ["QS", "??", "??"]}, "moves": ["4S"]},
+        "To the most points, joined midway": {"position": _AS_SEEN, "scoring": "microsoft", "points": 400, "run": 2},
         "To a target of points": {"position": _AS_SEEN, "scoring": "microsoft", "target": 1500},
     },
     reply=replies.EXPLORATION,
@@ -269,7 +270,8 @@ def explore() -> Json:
     Give the game's start with every card that has been seen so far, "??" for the others, and the `moves` now standing.
     """
     asked, game = _read(ExploreRequest)
-    answer = _in_turn(lambda: solver.explore(game, scoring=asked.scoring, target=asked.target), "fast")
+    aim = {name: getattr(asked, name) for name in ("scoring", "target", "points", "run")}
+    answer = _in_turn(lambda: solver.explore(game, **aim), "fast")
     EXPLORATIONS.labels(answer.status).inc()
     return reply(game, answer)
 

@@ -1,39 +1,87 @@
 """Leads a player who can undo through a game whose cards are only partly known."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 
 from ..engines.allowance import Allowance
-from ..engines.exploring.aims import CLEAR_TABLE, Aim, Target
-from ..engines.exploring.leading import Status, lead
+from ..engines.exploring.aims import CLEAR_TABLE, Aim, Mark
+from ..engines.exploring.leading import Guide, Status
 from ..engines.exploring.replaying import checked_moves
-from ..errors import InputError, quote, whole_number
+from ..engines.knowledge import Knowledge
+from ..errors import InputError, blaming, count, quote, whole_number
 from ..formats.scorings import read_scoring
 from ..game.games import Game, require_game
 from ..game.layouts import Layout
 from ..game.moves import Move
-from ..game.scoring import MOST_POINTS
+from ..game.rules import Rules
+from ..game.scoring import MOST_POINTS, Earned, check_scoring
 from ..game.state import GameState
+from .solving import ONLY_IF_SET
+
+_BEST_IN_DOUBT = "The aim is proven impossible. The best result is too hard to prove, so this is only a good one."
 
 
 @dataclass(frozen=True, slots=True)
 class Exploration:
-    """Take back `undo` moves, and then make those of `solution`. A draw of an unknown card names none."""
+    """Take back `undo` moves, and then make those of `solution`. A draw of an unknown card names none.
+
+    They end with `cards_left` and, under a scoring, with `points`. Once the aim is proven to be `out_of_reach`, the
+    replies lead to the best result that there is.
+    """
 
     status: Status
     undo: int
     solution: tuple[Move, ...]
+    out_of_reach: bool
+    cards_left: int
+    points: int | None = field(metadata=ONLY_IF_SET)
+    notices: tuple[str, ...] = field(compare=False, repr=False, metadata={"internal": True})
 
 
-def explore(game: Game, *, scoring: object = None, target: int | None = None) -> Exploration:
-    """The next step to a clear table or, with a `scoring`, to `target` points.
+def explore(
+    game: Game, *, scoring: object = None, target: int | None = None, points: int | None = None, run: int | None = None
+) -> Exploration:
+    """The next step to a clear table or, with a `scoring`, to the most points or to `target` of them.
 
-    The game's start has every card that has been seen, even by moves that were since taken back.
+    The game's start has every card that has been seen, even by moves that were since taken back. If it was joined
+    midway, `points` is the total that it had there, and `run` the cards that had been played since the last draw.
     """
     require_game(game)
-    aim, game = read_aim(game.rules.table, scoring, target), game.with_named_cards()
+    aim, game = read_aim(game.rules.table, scoring, target, points, run), game.with_named_cards()
     _require_turned_cards(game)
-    found = lead(game, aim, Allowance.for_question())
-    return Exploration(found.status, len(game.moves) - found.kept, checked_moves(game, aim, found))
+    if aim.at_start.run > (gone := game.rules.table.slots - game.start.cards_left):
+        detail = f"The position has {count(gone, 'card')} gone from the table, so its run cannot be {aim.at_start.run}."
+        raise InputError("invalid_option", detail, "run")
+    guide = Guide(game, aim, allowance := Allowance.for_question())
+    # A position that was joined midway need not be one that a deal can lead to.
+    if aim.mark and not could_any_deal_reach(game.rules, aim, allowance) and not guide.start.could_reach(aim.mark):
+        raise beyond_any_deal(aim.mark)
+    found = guide.lead()
+    moves = checked_moves(game, aim, found)
+    end = aim.result(game.start, (*game.moves[: found.kept], *moves))
+    return Exploration(
+        status=found.status,
+        undo=len(game.moves) - found.kept,
+        solution=moves,
+        out_of_reach=found.is_out_of_reach,
+        cards_left=end.cards_left,
+        points=end.points if aim.scoring else None,
+        notices=(_BEST_IN_DOUBT,) if found.is_best_in_doubt else (),
+    )
+
+
+def could_any_deal_reach(rules: Rules, aim: Aim, allowance: Allowance) -> bool:
+    """Only a target of points is put to this test."""
+    if not (aim.scoring and aim.mark):
+        return True
+    return aim.could_reach(aim.mark, Knowledge.before_the_deal(rules), aim.at_start, allowance)
+
+
+def beyond_any_deal(target: Mark) -> InputError:
+    detail = (
+        f"No deal of this game can reach {count(target.points, 'point')} under that scoring. "
+        "Leave out the target, to be led to the most that this one can."
+    )
+    return InputError("invalid_option", detail, "target")
 
 
 def _require_turned_cards(game: Game) -> None:
@@ -46,16 +94,24 @@ def _require_turned_cards(game: Game) -> None:
     table.free()
 
 
-def read_aim(layout: Layout, scoring: object, target: object) -> Aim:
-    if scoring is None and target is None:
-        return CLEAR_TABLE
+def read_aim(layout: Layout, scoring: object, target: object, points: object, run: object) -> Aim:
     if scoring is None:
-        raise InputError("missing_field", "A target of points needs a scoring, such as microsoft.", "scoring")
-    rewards, points = read_scoring(scoring, layout), whole_number(target)
-    if target is None:
-        detail = "With a scoring, give the points to aim for. For a clear table, give neither."
-        raise InputError("missing_field", detail, "target")
-    if points is None or abs(points) > MOST_POINTS:
-        detail = f"{quote(target)} is not a whole number from {-MOST_POINTS:,} to {MOST_POINTS:,}."
-        raise InputError("invalid_option", detail, "target")
-    return Target(rewards, points)
+        for name, value in ("A target of points", target), ("A total of points", points), ("A run", run):
+            if value is not None:
+                raise InputError("missing_field", f"{name} needs a scoring, such as microsoft.", "scoring")
+        return CLEAR_TABLE
+    rewards = read_scoring(scoring, layout)
+    mark = None if target is None else Mark(_read_number("target", target, -MOST_POINTS, MOST_POINTS))
+    start = rewards.start
+    if points is not None:
+        start = _read_number("points", points, -MOST_POINTS if rewards.floor is None else rewards.floor, MOST_POINTS)
+        with blaming("points"):
+            check_scoring(replace(rewards, start=start), layout)
+    return Aim(mark, rewards, Earned(start, 0 if run is None else _read_number("run", run, 0, layout.slots)))
+
+
+def _read_number(name: str, value: object, least: int, most: int) -> int:
+    number = whole_number(value)
+    if number is None or not least <= number <= most:
+        raise InputError("invalid_option", f"{quote(value)} is not a whole number from {least:,} to {most:,}.", name)
+    return number

@@ -17,7 +17,7 @@ _CHANGES = {
     r"|--difficulty hard .* \[0\]|find --count 2 --rules black-hole \[[12]\]\[[4-7]\]",
     "Another of the equally good lines": r"Job 0 (ndjson \[\d\].(solution|critical_moves)|csv \[[1-3]\]\[[48]\])",
     "verify gives no line": r"Proof \w+ .*solution|verify 200 .solution|Question 11 .solution",
-    "Answers have all their fields": r"solver.(Rating|Replay|Results) (needs|takes)",
+    "Answers have all their fields": r"solver.(Exploration|Rating|Replay|Results) (needs|takes)",
     "A bare position needs its rules": r"solve_many needs no rules",
     "A job is labelled with its rows' game": r"Job 3 .rules",
     "Names and types in the OpenAPI document": r"FindAmong|find.difficulty is always|kernel may be null"

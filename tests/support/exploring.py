@@ -43,9 +43,9 @@ def partly_known(draw, most_slots=8):
     layout = Layout(**own.to_json() | {"face_down": hidden})
     rules = Rules(dealt.rules.name, dealt.rules.draw_rule, dealt.rules.opening, layout)
     game = Game(Position.of_piles(rules.table, dealt.start.piles, dealt.start.waste, dealt.start.stock), rules)
-    for _ in range(chooser.randint(0, 14)):
+    for _ in range(chooser.choice([0, 1, 2, 3, 5, 8, 14])):
         game = game.after(*chooser.sample(moves := game.legal_moves(), min(len(moves), 1)))
-    shares = [chooser.choice([0, 0.4, 1]) for _ in range(2)]
+    shares = [chooser.choice([0, 0.4, 1, 1]) for _ in range(2)]
     slots, stock = (
         {each for each in group if chooser.random() < share} for group, share in zip(unseen(game), shares, strict=True)
     )

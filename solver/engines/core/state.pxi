@@ -4,6 +4,7 @@
 #
 # Needs core/record.pxi, core/shape.pxi and core/game.pxi.
 
+from libc.stdint cimport uint16_t
 from libc.string cimport memcpy
 
 cdef enum:
@@ -27,6 +28,7 @@ cdef struct State:
     Slots exposed
     int32_t points
     uint8_t run
+    uint16_t guessed  # the unseen cards that a search has taken unknown ones to be
 
 cdef struct Key:
     uint64_t words[KEY_WORDS]

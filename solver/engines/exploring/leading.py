@@ -1,5 +1,6 @@
-"""The next step of a player who can undo: a sure line if there is one, and otherwise a look."""
+"""The next step of a player who can undo: a sure line to the aim, or a look, or the way to the best that there is."""
 
+from collections.abc import Callable
 from contextlib import suppress
 from typing import Literal, NamedTuple
 
@@ -8,10 +9,12 @@ from ..allowance import SECOND, Allowance, LimitError
 from ..engine import engine_for
 from ..knowledge import Knowledge
 from ..records import STOCK_MOVE
-from .aims import CLEAR_TABLE, Aim
+from .aims import CLEAR_TABLE, Aim, Mark, Outlook, Way
 
 # While cards are unknown, a sure line that takes more work than this gives way to a look.
 _WORK_BEFORE_A_LOOK = SECOND
+# So much work may go into sparing the player some undos.
+_WORK_FOR_FEWER_UNDOS = SECOND
 # A sure line that takes back no more moves than this is given at once.
 FEW_UNDOS = 6
 # With less chance of a win than this, moves made before the stock is known will mostly have to be taken back.
@@ -24,31 +27,97 @@ class Lead(NamedTuple):
     status: Status
     kept: int  # of the standing moves
     line: bytes
+    end: Mark | None = None  # what the line must reach, unless it is a look
+    is_out_of_reach: bool = False  # of the aim's mark
+    is_best_in_doubt: bool = False
 
 
-def lead(game: Game, aim: Aim, allowance: Allowance) -> Lead:
+class Guide:
     """The game's start must hold every card that its moves have turned up."""
-    knowledge, standing, solved = Knowledge.of(game.start, game.rules, game.moves), len(game.moves), None
-    if not knowledge.is_complete:
-        with suppress(LimitError), allowance.at_most(_WORK_BEFORE_A_LOOK):
-            solved = _latest_sure_line(game, aim, allowance)
-        if solved and (aim is not CLEAR_TABLE or standing - solved.kept <= FEW_UNDOS):
+
+    def __init__(self, game: Game, aim: Aim, allowance: Allowance) -> None:
+        self.game, self.aim, self.allowance, self.standing = game, aim, allowance, len(game.moves)
+        self.knowledge, self.start = Knowledge.of(game.start, game.rules, game.moves), self._after(0)
+
+    def lead(self) -> Lead:
+        if self.knowledge.is_complete:
+            return self._last_lead()
+        mark, solved = self.aim.mark, None
+        with suppress(LimitError), self.allowance.at_most(_WORK_BEFORE_A_LOOK):
+            solved = self._sure_lead()
+        if solved and (self.aim is not CLEAR_TABLE or self.standing - solved.kept <= FEW_UNDOS):
             return solved
-        if look := engine_for(game.rules).best_look(knowledge, allowance):
-            kept, line, chance = look
-            if solved and not _is_worth_trying(game, kept, chance, solved):
-                return solved
-            is_promising = aim is CLEAR_TABLE and kept == standing and chance >= _WORTH_PLAYING
-            may_draw_on = not (knowledge.unknown or game.rules.when_stuck or game.rules.table.has_special_moves)
-            if solved or is_promising or not may_draw_on or not game.position.cards_left:
-                return Lead("look", kept, line)
-            return _drawing_on(game)
-    return solved or _latest_sure_line(game, aim, allowance) or Lead("impossible", standing, b"")
+        is_out_of_reach = bool(mark and not solved and not self.start.could_reach(mark))
+        if is_out_of_reach or not mark:
+            way = self.start.good_way()
+            if not self.start.could_reach(way.end.next_better):
+                return self._lead_to_best(way, Outlook.good_way)
+        if look := self._look(solved):
+            return look._replace(is_out_of_reach=is_out_of_reach)
+        return solved or self._last_lead()
 
+    def _after(self, kept: int) -> Outlook:
+        return Outlook(self.game, self.aim, kept, self.allowance)
 
-def _drawing_on(game: Game) -> Lead:
-    """Where only the stock is unknown, no look is cheaper to take back than drawing its next card."""
-    return Lead("look", len(game.moves), bytes([STOCK_MOVE]) * (game.position.stock.index(None) + 1))
+    def _look(self, solved: Lead | None) -> Lead | None:
+        """None if there is none, or if the sure line is the better choice."""
+        game = self.game
+        if not (look := engine_for(game.rules).best_look(self.knowledge, self.allowance)):
+            return None
+        kept, line, chance = look
+        if solved and not _is_worth_trying(game, kept, chance, solved):
+            return None
+        is_promising = self.aim is CLEAR_TABLE and kept == self.standing and chance >= _WORTH_PLAYING
+        may_draw_on = not (self.knowledge.unknown or game.rules.when_stuck or game.rules.table.has_special_moves)
+        if solved or is_promising or not may_draw_on or not game.position.cards_left:
+            return Lead("look", kept, line)
+        # Where only the stock is unknown, no look is cheaper to take back than drawing its next card.
+        return Lead("look", self.standing, bytes([STOCK_MOVE]) * (game.position.stock.index(None) + 1))
+
+    def _last_lead(self) -> Lead:
+        """No unknown card can be turned up, so every line is sure, and to find none is a proof."""
+        if not self.aim.mark:
+            return self._lead_to_best(self.start.best_way(), Outlook.best_way)
+        if solved := self._sure_lead():
+            return solved
+        good = self.start.good_way()  # The search for the best may leave no work for it.
+        try:
+            return self._lead_to_best(self.start.best_way(), Outlook.best_way)
+        except LimitError:
+            return self._lead_to_best(good, Outlook.good_way)._replace(is_best_in_doubt=True)
+
+    def _sure_lead(self) -> Lead | None:
+        if not (mark := self.aim.mark):
+            return None
+        if (line := self._after(self.standing).sure_line(mark)) is not None:
+            return Lead("solved", self.standing, line, mark)
+        if not self.standing or (line := self.start.sure_line(mark)) is None:
+            return None
+        return self._latest(Lead("solved", 0, line, mark), self.standing, lambda outlook: outlook.sure_line(mark))
+
+    def _lead_to_best(self, best: Way, find: Callable[[Outlook], Way]) -> Lead:
+        """`best` leads from the start, and `find` gives such a way from elsewhere."""
+
+        def line_as_good(outlook: Outlook) -> bytes | None:
+            way = find(outlook)
+            return way.line if way.end.reaches(best.end) else None
+
+        kept = max(kept for kept in range(self.standing + 1) if best.line.startswith(self.knowledge.line[:kept]))
+        is_out_of_reach = self.aim.mark is not None and not best.end.reaches(self.aim.mark)
+        lead = Lead("impossible" if is_out_of_reach else "solved", kept, best.line[kept:], best.end, is_out_of_reach)
+        with self.allowance.at_most(_WORK_FOR_FEWER_UNDOS):
+            return self._latest(lead, self.standing + 1, line_as_good)
+
+    def _latest(self, lead: Lead, too_late: int, line_from: Callable[[Outlook], bytes | None]) -> Lead:
+        """The same end with the fewest undos. A position has a line if any later position does, so this bisects."""
+        with suppress(LimitError):  # Any line will do, if the latest is too hard to find.
+            while too_late - lead.kept > 1:
+                middle = (lead.kept + too_late) // 2
+                if (line := line_from(self._after(middle))) is None:
+                    too_late = middle
+                else:
+                    lead = lead._replace(kept=middle, line=line)
+        return lead
 
 
 def _is_worth_trying(game: Game, kept: int, chance: float, solved: Lead) -> bool:
@@ -56,27 +125,3 @@ def _is_worth_trying(game: Game, kept: int, chance: float, solved: Lead) -> bool
     sure_moves = len(game.moves) - solved.kept + len(solved.line)
     moves_to_end = 2 * (len(game.moves) - kept) + game.position.cards_left + len(game.position.stock) / 2
     return kept > solved.kept and chance * sure_moves > (2 - chance) * moves_to_end
-
-
-def _latest_sure_line(game: Game, aim: Aim, allowance: Allowance) -> Lead | None:
-    """The one that takes back the fewest moves. A position has one if any later position does, so this bisects."""
-
-    def after(kept: int) -> Lead | None:
-        moves = game.moves[:kept]
-        if aim.is_reached(game.start, moves):
-            return Lead("solved", kept, b"")
-        line = aim.sure_line(game.start, game.rules, moves, allowance)
-        return None if line is None else Lead("solved", kept, line)
-
-    too_late = len(game.moves)
-    if (best := after(too_late)) or not too_late:
-        return best
-    best = after(0)
-    with suppress(LimitError):  # Any sure line will do, if the latest is too hard to find.
-        while best and too_late - best.kept > 1:
-            middle = (best.kept + too_late) // 2
-            if later := after(middle):
-                best = later
-            else:
-                too_late = middle
-    return best

@@ -10,7 +10,7 @@ from .leading import Lead
 
 
 def checked_moves(game: Game, aim: Aim, lead: Lead) -> tuple[Move, ...]:
-    """A look must turn up a card by its last move and by no other, and a sure line must reach the aim."""
+    """A look must turn up a card by its last move and by no other, and any other line must reach its end."""
     table, moves, looks = GameState(game.start, game.rules), [], []
     kept = table.make_all(game.moves[: lead.kept])
     try:
@@ -21,7 +21,7 @@ def checked_moves(game: Game, aim: Aim, lead: Lead) -> tuple[Move, ...]:
         raise DisagreementError(f"The line is illegal ({error}) in {game.start.to_json()}") from error
     if lead.status == "look" and looks != [*[False] * (len(looks) - 1), True]:
         raise DisagreementError(f"The line does not end at its first unknown card in {game.start.to_json()}")
-    if lead.status == "solved" and not aim.is_reached(game.start, (*kept, *moves)):
+    if lead.end and not aim.result(game.start, (*kept, *moves)).reaches(lead.end):
         raise DisagreementError(f"The line does not reach its aim in {game.start.to_json()}")
     return tuple(moves)
 

@@ -129,6 +129,37 @@ class Engine:
         with self._beam_search() as kernel:
             return kernel.line_worth(knowledge, points, rewards_of(scoring, self.rules.table), earned, allowance)
 
+    def good_line(
+        self, knowledge: Knowledge, scoring: Scoring | None, earned: Earned, allowance: Allowance
+    ) -> tuple[Ending, bytes]:
+        """A line whose ending does not depend on the unknown cards. It is quick to find, and not proven best."""
+        rewards = rewards_of(scoring, self.rules.table) if scoring else None
+        with self._beam_search() as kernel:
+            ending, line = kernel.good(knowledge, rewards, earned, allowance)
+        return Ending(*ending), line
+
+    def could_reach(
+        self,
+        knowledge: Knowledge,
+        points: int,
+        cards_left: int,
+        scoring: Scoring | None,
+        earned: Earned,
+        allowance: Allowance,
+    ) -> bool:
+        """False is a proof that, whatever the unknown cards are, no line ends with more points, or with so many and no
+        more cards left.
+
+        Counting the pack makes for many more states, so a search that does not comes first.
+        """
+        rewards, scarce = rewards_of(scoring, self.rules.table) if scoring else None, knowledge.scarce_ranks
+        scarce.sort(key=lambda rank: not (rewards and rewards.ranks[rank] > 0))
+        with self._beam_search() as kernel:
+            return all(
+                kernel.could_reach(knowledge, counted, points, cards_left, rewards, earned, allowance)
+                for counted in dict.fromkeys([b"", bytes(scarce)])
+            )
+
     def best_look(self, knowledge: Knowledge, allowance: Allowance) -> tuple[int, bytes, float] | None:
         """How many of the standing moves are kept, a line from there that turns up an unknown card, and a steady
         player's chance of a win after it. None is a proof that there is no such line."""

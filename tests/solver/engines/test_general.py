@@ -5,7 +5,20 @@ from dataclasses import replace
 
 import pytest
 
-from caddie.solver import Game, Position, explore, hint, peek, rate, read_game, review, simulate, solve, verify
+from caddie.solver import (
+    Game,
+    InputError,
+    Position,
+    explore,
+    hint,
+    peek,
+    rate,
+    read_game,
+    review,
+    simulate,
+    solve,
+    verify,
+)
 from caddie.solver.deals.decks import deck_records, read_deal
 from caddie.solver.engines.engine import Engine, engine_for
 from caddie.solver.engines.general import walks
@@ -163,20 +176,28 @@ def known_after(game, known, moves):
 
 
 @seeds(150)
-def test_exploring_ends_with_the_true_verdict(seeds):
+def test_exploring_ends_at_its_aim_or_with_the_best_result(seeds):
     for seed in seeds:
-        game, moves = special_game(seed), ()
-        aim = {"scoring": "pysolfc", "target": -40} if seed % 4 == 0 else {}
+        game, moves, was_given_up = special_game(seed), (), False
+        scoring = SCORINGS[seed // 3 % len(SCORINGS)] if seed % 3 else None
+        most = scoring and best_points(game, read_scoring(scoring, game.rules.table), False)
+        target = most + seed % 2 if seed % 3 == 1 else None
         known = known_after(game, game.start.as_seen(), ())
-        while (lead := explore(Game(known, game.rules, moves), **aim)).status == "look":
-            moves = Game(game.start, game.rules, moves[: len(moves) - lead.undo] + lead.solution).moves
-            known, before = known_after(game, known, moves), known
-            assert known != before
-        if aim:
-            is_possible = best_points(game, read_scoring("pysolfc", game.rules.table), False) >= -40
-        else:
-            is_possible = best_score(game) <= 0
-        assert (lead.status == "solved") == is_possible, game
+        try:
+            while True:
+                lead = explore(Game(known, game.rules, moves), scoring=scoring, target=target)
+                moves = Game(game.start, game.rules, moves[: len(moves) - lead.undo] + lead.solution).moves
+                known, before, was_given_up = known_after(game, known, moves), known, was_given_up or lead.out_of_reach
+                if lead.status != "look":
+                    break
+                assert known != before
+        except InputError as refusal:
+            assert (refusal.field, target, moves) == ("target", most + 1, ()), game  # noqa: PT017
+            continue
+        end = verify(game, moves, scoring=scoring)
+        is_possible = target in (None, most) if scoring else best_score(game) <= 0
+        assert (lead.status == "solved", was_given_up) == (is_possible, not is_possible), game
+        assert end.points == most if scoring else end.cards_left == max(best_score(game), 0), game
 
 
 def test_a_player_takes_the_bomb_that_has_least_time():

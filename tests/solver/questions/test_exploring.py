@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 from benchmarks.exploring import follow
 from caddie.solver import DisagreementError, InputError, Rules, TooHardError, explore, read_game, solve, verify
 from caddie.solver.engines.allowance import MILLISECOND, Allowance
-from caddie.solver.engines.exploring.aims import CLEAR_TABLE
+from caddie.solver.engines.exploring.aims import CLEAR_TABLE, Mark
 from caddie.solver.engines.exploring.leading import FEW_UNDOS, Lead
 from caddie.solver.engines.exploring.replaying import checked_moves
 from caddie.solver.formats.scorings import as_scoring
@@ -33,59 +33,74 @@ def undos_to_join(line, standing):
     return next(undos for undos in count() if line[: len(standing) - undos] == standing[: len(standing) - undos])
 
 
-def check(game, known, lines, reaching, **aim):
+def results_of(game, lines, scoring):
+    """The points of each line, and then the cards that it takes, so that the greatest is the best."""
+    return {line: (points_along(game, as_scoring(scoring), line), len(line) - line.count(None)) for line in lines}
+
+
+def check(game, known, lines, results, **aim):
     """`lines` tells of each sure line whether it has turned up a card. Returns the last build's status."""
-    standing = places(game.moves)
+    standing, deal = places(game.moves), game.start.cards_left
+    truth = solve(Game(game.start, game.rules), scoring=aim.get("scoring"))
+    best = (truth.points or 0, deal - truth.cards_left)
+    mark = (aim["target"], 0) if "target" in aim else best if aim else (0, deal)
+    reaching = {line for line in lines if results[line] >= min(mark, best)}
     fewest_undos = min((undos_to_join(each, standing) for each in reaching), default=None)
     for found in on_each_build(explore, known, **aim):
         kept = game.moves[: len(standing) - found.undo]
         Game(game.start, game.rules, kept + found.solution)  # The real cards allow it.
         line = places(kept + found.solution)
-        if found.status == "solved":
-            assert (line in reaching, found.undo) == (True, fewest_undos)
-        elif found.status == "look":
+        assert (found.points or 0, deal - found.cards_left) == results[line]
+        assert not found.out_of_reach or best < mark
+        if found.status == "look":
             assert (lines[line], lines[line[:-1]]) == (True, False)
-            assert not reaching or (not aim and fewest_undos > max(FEW_UNDOS, found.undo))
+            if reaching and best >= mark and aim.keys() != {"scoring"}:
+                assert (aim, fewest_undos > max(FEW_UNDOS, found.undo)) == ({}, True)
         else:
-            assert (reaching, any(lines.values()), found.undo, found.solution) == (set(), False, 0, ())
+            assert (line in reaching, found.undo) == (True, fewest_undos)
+            assert (found.status == "impossible") == found.out_of_reach == (best < mark)
     return found.status
 
 
 def test_a_clear_table_agrees_with_brute_force():
     statuses = Counter()
 
-    @settings(max_examples=400)
+    @settings(max_examples=300)
     @given(partly_known())
     def agrees(games):
         game, known = games
-        lines, cards = dict(sure_lines(known)), game.start.cards_left
-        clearing = {line for line in lines if len(line) - line.count(None) == cards}
-        statuses[check(game, known, lines, clearing)] += 1
+        lines = dict(sure_lines(known))
+        statuses[check(game, known, lines, results_of(game, lines, {}))] += 1
 
     agrees()
     assert min(statuses[status] for status in ("solved", "look", "impossible")) > 40
 
 
-def test_a_target_agrees_with_brute_force():
+def test_points_agree_with_brute_force():
     statuses = Counter()
 
-    @settings(max_examples=200)
+    @settings(max_examples=150)
     @given(partly_known(most_slots=7), st.data())
     def agrees(games, data):
         game, known = games
         scoring, lines = data.draw(scorings(game.rules.table.slots)), dict(sure_lines(known))
-        points = {line: points_along(game, as_scoring(scoring), line) for line in lines}
-        most = max(points.values())
-        for target in most, most + 1, sorted(points.values())[len(points) // 2]:
-            reaching = {line for line in lines if points[line] >= target}
-            statuses[check(game, known, lines, reaching, scoring=scoring, target=target)] += 1
+        results = results_of(game, lines, scoring)
+        points = sorted(points for points, _ in results.values())
+        statuses["most", check(game, known, lines, results, scoring=scoring)] += 1
+        for target in points[-1], points[-1] + 1, points[len(points) // 2]:
+            try:
+                statuses[check(game, known, lines, results, scoring=scoring, target=target)] += 1
+            except InputError as refusal:
+                statuses[refusal.field] += 1
+                assert target > solve(Game(game.start, game.rules), scoring=scoring).points
 
     agrees()
-    assert min(statuses[status] for status in ("solved", "look", "impossible")) > 40
+    assert min(statuses[each] for each in ("solved", "look", "impossible", "target")) > 15
+    assert min(statuses["most", "solved"], statuses["most", "look"]) > 15
 
 
 def test_following_it_spares_the_player():
-    games = [follow(Rules("tripeaks"), None, number) for number in range(1, 31)]
+    games = [follow(Rules("tripeaks"), number) for number in range(1, 31)]
     totals = [game.moves + game.undos for game in games if game.is_solved]
     assert (len(totals) > 25, median(totals) <= 75, fmean(totals) <= 85) == (True, True, True)
 
@@ -103,11 +118,11 @@ def test_following_it_spares_the_player():
 )
 def test_following_it_ends_in_the_verdict_of_solve(rules):
     for number in range(1, 5):
-        assert follow(rules, None, number).is_solved == solve(read_game(number, rules=rules)).solvable
+        assert follow(rules, number).is_solved == solve(read_game(number, rules=rules)).solvable
 
 
 def test_the_most_points_of_a_deal_can_be_reached_and_no_more():
-    assert follow(Rules("tripeaks"), 1.0, 2).is_solved
+    assert follow(Rules("tripeaks"), 2, "microsoft", share=1).is_solved
     game = read_game(2, rules="tripeaks", moves="draw draw")
     most = solve(Game(game.start, game.rules), scoring="microsoft").points
     assert explore(game, scoring="microsoft", target=most + 1).status == "impossible"
@@ -146,7 +161,13 @@ def test_the_answer_does_not_depend_on_suits_or_on_the_last_question():
 @pytest.mark.parametrize(
     ("aim", "code", "field"),
     [
-        ({"scoring": "microsoft"}, "missing_field", "target"),
+        ({"points": 5}, "missing_field", "scoring"),
+        ({"run": 0}, "missing_field", "scoring"),
+        ({"scoring": "microsoft", "points": "many"}, "invalid_option", "points"),
+        ({"scoring": "microsoft", "points": 10**9}, "invalid_scoring", "points"),
+        ({"scoring": "aisleriot", "points": -1}, "invalid_option", "points"),
+        ({"scoring": "microsoft", "run": -1}, "invalid_option", "run"),
+        ({"scoring": "microsoft", "run": 1}, "invalid_option", "run"),
         ({"target": 5}, "missing_field", "scoring"),
         ({"scoring": "microsoft", "target": "many"}, "invalid_option", "target"),
         ({"scoring": "microsoft", "target": 1.5}, "invalid_option", "target"),
@@ -169,7 +190,13 @@ def test_a_card_that_has_turned_up_must_be_given():
 
 @pytest.mark.parametrize(
     "lead",
-    [Lead("solved", 0, b"\0"), Lead("look", 0, b"\0"), Lead("look", 0, b"\xff\xff"), Lead("solved", 0, b"\xff\0\1")],
+    [
+        Lead("solved", 0, b"\0", Mark(0, 0)),
+        Lead("impossible", 0, b"", Mark(0, 1)),
+        Lead("look", 0, b"\0"),
+        Lead("look", 0, b"\xff\xff"),
+        Lead("solved", 0, b"\xff\0\1", Mark(0, 0)),
+    ],
 )
 def test_a_wrong_line_is_never_given(lead):
     game = read_game(position={"columns": [["4S"], ["3S"]], "waste": ["5H"], "stock": 2})

@@ -12,8 +12,22 @@ class Searcher:
     def best(
         self, position: bytes, must_clear: bool, rewards: Rewards | None, earned: Earned | None, allowance: Allowance, /
     ) -> tuple[tuple[int, int, int], bytes] | None: ...
+    def good(
+        self, position: Knowledge, rewards: Rewards | None, earned: Earned, allowance: Allowance, /
+    ) -> tuple[tuple[int, int, int], bytes]: ...
     def line_to(self, position: bytes | Knowledge, score: int, allowance: Allowance, /) -> bytes | None: ...
     def line_worth(
         self, position: Knowledge, points: int, rewards: Rewards, earned: Earned, allowance: Allowance, /
     ) -> bytes | None: ...
+    def could_reach(
+        self,
+        knowledge: Knowledge,
+        scarce: bytes,
+        points: int,
+        cards: int,
+        rewards: Rewards | None,
+        earned: Earned,
+        allowance: Allowance,
+        /,
+    ) -> bool: ...
     def best_look(self, knowledge: Knowledge, allowance: Allowance, /) -> tuple[int, bytes, float] | None: ...

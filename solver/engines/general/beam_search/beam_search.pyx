@@ -2,7 +2,7 @@
 
 Beams of growing width (passes.pxi) each look for a better ending than the last has found, and drop the states that
 cannot give one (general/bounds.pxi, ceilings.pxi). A beam that never had to drop any other proves its line best, or
-that there is no look.
+that there is no look. One that guesses the unknown cards (guesses.pxi) proves what they cannot bring.
 """
 
 from libc.stdlib cimport calloc
@@ -20,6 +20,7 @@ include "general/habits.pxi"
 include "general/steady_player.pxi"
 include "nodes.pxi"
 include "general/bounds.pxi"
+include "guesses.pxi"
 include "ceilings.pxi"
 include "passes.pxi"
 include "choosing.pxi"
@@ -28,6 +29,7 @@ include "choosing.pxi"
 cdef enum:
     NARROWEST = 24
     NARROWEST_FOR_LOOKS = 512
+    WIDTH_OF_GOOD_LINE = 256
     NARROWEST_FOR_POINTS = 1024
     BROADENING = 8
     WIDEST = 1 << 30
@@ -57,7 +59,7 @@ cdef void prepare_search(Search* s, const State* start) noexcept nogil:
     s.best, s.length, s.most_cards, s.least_stock = NO_MERIT, -1, 0 if s.must_clear else SLOTS, 0
     prepare_bounds(&s.bounds, &s.game)
     if s.game.is_scored:
-        prepare_ceilings(&s.ceilings, &s.game)
+        prepare_ceilings(&s.ceilings, &s.game, &s.guesses, s.unknown)
     for slot in range(s.game.shape.slots):
         waiting = waiting_for(&s.game, slot) & start.left
         if s.is_looking:
@@ -67,13 +69,13 @@ cdef void prepare_search(Search* s, const State* start) noexcept nogil:
         set_weight(&s.bounds, slot, i)
 
 
-cdef int find_line(Search* s, const State* start, size_t width) except -1 nogil:
+cdef int find_line(Search* s, const State* start, size_t width, bint must_prove) except -1 nogil:
     """Says whether the states were enough."""
     consider_stopping(s, start, START)
     while not is_over(start) and not has_ended(s):
         begin_pass(s)
         add_to(s, layer_for(s, count_slots(start.left)), start, START)
-        if run_pass(s, width):
+        if run_pass(s, width) or not must_prove:
             break
         # The bound on points is too loose to gain from a second beam, unless any line to a target will do.
         width = WIDEST if s.game.is_scored and s.enough == UNBEATABLE else min(width * BROADENING, <size_t>WIDEST)
@@ -135,14 +137,15 @@ cdef class Searcher:
             unknown = Unknown(s.unknown, position.stock_size, position.spare_size)
             read_state(&s.game, &self.start, position.record, unknown, earned)
         s.states_left, s.must_clear, s.is_looking, s.enough = allowance.states, False, False, UNBEATABLE
+        memset(&s.guesses, 0, sizeof(Guesses))
         draw_on(&s.meter, allowance)
         return 0
 
-    cdef _search(self, size_t width, allowance):
+    cdef _search(self, size_t width, allowance, bint must_prove=True):
         cdef Search* s = self.s
         cdef bint is_settled
         with nogil:
-            is_settled = find_line(s, &self.start, width)
+            is_settled = find_line(s, &self.start, width, must_prove)
         report_work(&s.meter)
         if not is_settled:
             raise allowance.exceeded("states")
@@ -157,6 +160,12 @@ cdef class Searcher:
         self.s.must_clear = must_clear
         prepare_search(self.s, &self.start)
         return self._search(NARROWEST if rewards is None else NARROWEST_FOR_POINTS, allowance)
+
+    def good(self, position, rewards, earned, allowance):
+        """The same of a good line, which one narrow beam finds."""
+        self._read(position, rewards, earned, allowance)
+        prepare_search(self.s, &self.start)
+        return self._search(WIDTH_OF_GOOD_LINE, allowance, False)
 
     def line_to(self, position, int score, allowance):
         """A line to at least that score, or None."""
@@ -175,6 +184,16 @@ cdef class Searcher:
         self.s.enough, self.s.best = points * POINT, points * POINT - 1
         found = self._search(NARROWEST, allowance)
         return found and found[1]
+
+    def could_reach(self, knowledge, bytes scarce, int64_t points, int cards, rewards, earned, allowance):
+        """False is a proof that, whatever the unknown cards are, no line ends with more points, or with so many and at
+        most so many cards. The `scarce` ranks are guessed no more often than they are unseen."""
+        self._read(knowledge, rewards, earned, allowance)
+        read_guesses(&self.s.guesses, knowledge.most_of_each_rank, scarce)
+        prepare_search(self.s, &self.start)
+        self.s.enough = points * POINT + (SLOTS - cards) * CARD
+        aim_above(self.s, self.s.enough - 1)
+        return self._search(NARROWEST, allowance) is not None
 
     def best_look(self, knowledge, allowance):
         """How many of the standing moves are kept, the line from there, and the steady player's chance of a win after

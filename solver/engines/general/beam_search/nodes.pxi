@@ -71,6 +71,8 @@ cdef inline bint have_one_key(const State* one, const State* other) noexcept nog
 cdef inline bint is_as_good(const Order* order, const State* one, const State* other, bint skips) noexcept nogil:
     """For two with one key."""
     cdef uint64_t extra = one.queue ^ other.queue
+    if one.guessed & ~other.guessed:
+        return False
     if extra and not (skips and one.queue & ~((other.queue & -other.queue) - 1) == other.queue):
         return False
     cdef bint has_the_run = one.run >= other.run if order.longer_runs_pay else one.run == other.run

@@ -3,7 +3,7 @@
 # A layer holds the states with one number of cards left. Draws and held cards stay within it, so they are followed at
 # once. A layer that is too large keeps only its most promising states, and a pass that dropped none has seen all.
 #
-# Needs core/buffer.pxi, core/layer.pxi, core/state.pxi, general/bounds.pxi, ceilings.pxi and nodes.pxi.
+# Needs core/buffer.pxi, core/layer.pxi, core/state.pxi, general/bounds.pxi, guesses.pxi, ceilings.pxi and nodes.pxi.
 
 from libc.stdint cimport INT64_MAX, INT64_MIN
 
@@ -43,6 +43,7 @@ cdef struct Search:
 
     # The question.
     Slots unknown
+    Guesses guesses
     bint must_clear
     bint is_looking  # The aim is to turn up an unknown card.
     int standing     # moves that a look may take back. A state's points are then those of them that it keeps.
@@ -119,6 +120,34 @@ cdef inline int leave_by(Search* s, const State* before, Step step, Slots slots)
     return 0
 
 
+cdef int leave_by_guess(Search* s, const State* before, Step step) except -1 nogil:
+    """Makes each match that needs an unknown card, on the waste or on the table, to have a certain rank."""
+    cdef Slots free = free_slots(&s.game, before), slots
+    cdef unsigned int ranks = s.guesses.ranks
+    cdef State state
+    cdef int rank, slot
+    if before.top != UNKNOWN:
+        ranks &= s.game.shape.takes[before.top] if free & s.unknown else 0
+    while ranks:
+        rank, state = lowest_slot(ranks), before[0]
+        ranks &= ranks - 1
+        if not take_guess(&s.guesses, &state, rank):
+            continue
+        if before.top == UNKNOWN:
+            state.top = rank
+            leave_by(s, &state, step, free & s.game.fitting[rank])
+            leave_by_guess(s, &state, step)
+            continue
+        slots = free & s.unknown
+        while slots:
+            slot = lowest_slot(slots)
+            slots &= slots - 1
+            s.game.ranks[slot] = rank
+            leave_by(s, &state, step, only(slot))
+            s.game.ranks[slot] = NO_CARD
+    return 0
+
+
 cdef int play_held_cards(Search* s, const State* before, Step step) except -1 nogil:
     cdef Moves held = Moves(0, 0, False, before.hand), moves
     cdef State state
@@ -128,14 +157,16 @@ cdef int play_held_cards(Search* s, const State* before, Step step) except -1 no
         apply(&s.game, &state, step.move)
         moves = legal_moves(&s.game, &state)
         # Under when-stuck, a card that nothing goes on can still be a way to draw.
-        if not state.has_exploded and (moves.matches or moves.taps or s.order.when_stuck):
+        if not state.has_exploded and (moves.matches or moves.taps or s.order.when_stuck or s.guesses.ranks):
             add_to(s, s.asides, &state, step)
         step.move = take_move(&held)
     return 0
 
 
-cdef inline bint surely_may_draw(const Search* s, const State* state, const Moves* moves) noexcept nogil:
-    return moves.may_draw and not (s.order.when_stuck and (state.top == UNKNOWN or state.exposed & s.unknown))
+cdef inline bint may_draw(const Search* s, const State* state, const Moves* moves) noexcept nogil:
+    """Under when-stuck, an unknown card could forbid it. Only a search that guesses draws all the same."""
+    cdef bint is_in_doubt = s.order.when_stuck and (state.top == UNKNOWN or state.exposed & s.unknown)
+    return moves.may_draw and (s.guesses.ranks or not is_in_doubt)
 
 
 cdef inline int go_on(Search* s, Node node) except -1 nogil:
@@ -144,9 +175,11 @@ cdef inline int go_on(Search* s, Node node) except -1 nogil:
     (<Step*>reserve(&s.meter, &s.trail, (s.steps + 1) * sizeof(Step), s.steps * sizeof(Step)))[s.steps] = node.step
     s.steps += 1
     leave_by(s, &node.state, step, moves.matches | moves.taps)
+    if s.guesses.ranks:
+        leave_by_guess(s, &node.state, step)
     if moves.hand:
         play_held_cards(s, &node.state, step)
-    if surely_may_draw(s, &node.state, &moves):
+    if may_draw(s, &node.state, &moves):
         node.state.top, node.state.streak, node.state.run, step.kind = NO_CARD, 0, 0, WAITING
         if not is_outscored(s, &node.state):
             add_to(s, s.asides, &node.state, step)
@@ -159,6 +192,7 @@ cdef inline int draw_through(Search* s, Node node) except -1 nogil:
     cdef Step step = node.step
     cdef Moves moves
     cdef Slots served = 0
+    cdef unsigned int tops_served = 0
     cdef bint skips = s.first_draws_are_best and may_skip(&s.order, state, IN_TURN)
     cdef int draws = stock_left(state) + prospects_of(&s.game, state).stock - s.least_stock
     step.kind = IN_TURN
@@ -174,10 +208,13 @@ cdef inline int draw_through(Search* s, Node node) except -1 nogil:
         moves = legal_moves(&s.game, state)
         leave_by(s, state, step, moves.matches & ~served | moves.taps)
         served |= moves.matches if skips else 0
+        if s.guesses.ranks and not tops_served >> state.top & 1:
+            leave_by_guess(s, state, step)
+            tops_served |= skips << state.top
         # A draw before a held card ends the streak. That can pay, as it changes which spare cards a later reward gives.
         if moves.hand and (s.game.is_scored or not skips or s.game.every and step.draws == 1):
             play_held_cards(s, state, step)
-        if not surely_may_draw(s, state, &moves):
+        if not may_draw(s, state, &moves):
             break
     return spend(&s.meter, EXPANSION_WORK + DRAW_WORK * step.draws)
 
@@ -207,12 +244,21 @@ cdef inline int cost_of_look(const Search* s, const State* state) noexcept nogil
     return max(weight_of(&s.bounds, state.left) + UNDO_COST * undos + LOOK_DRAW_COST * (drawn - 4 * held), 0)
 
 
+cdef inline int cards_to_guess(const Search* s, const State* state) noexcept nogil:
+    """Each could take one card that no known card can."""
+    cdef uint64_t to_come = state.queue | state.stacked | ~lowest_bits(state.taken)
+    cdef int cards = count_slots(state.left & s.unknown) + count_slots(to_come & s.bounds.reserve_of_rank[UNKNOWN])
+    return cards + (state.top == UNKNOWN)
+
+
 cdef inline int cost_in_beam(const Search* s, const State* state) noexcept nogil:
     if s.is_looking:
         return cost_of_look(s, state)
     if is_outscored(s, state):
         return DOOMED
     cdef int stranded = 0 if s.most_cards >= SLOTS else stranded_cards(&s.bounds, &s.game, state, s.least_stock)
+    if s.guesses.ranks:
+        stranded = max(stranded - cards_to_guess(s, state), 0)
     if stranded > s.most_cards:
         return DOOMED
     cdef int64_t cost = cost_of_state(&s.bounds, &s.game, state, stranded) - state.points // s.point_unit
