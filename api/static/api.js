@@ -1,12 +1,27 @@
-// Calls to the public routes.
+// Calls to the public routes. The end of an outage is announced as a "reconnect" event.
 
 import { askForKey, hasKey, keyHeaders, showKeyButton } from "./key.js";
 import { siteUrl } from "./site.js";
 
 export const PATIENCE_MS = 30_000;
 const GATEWAY_STATUSES = [502, 503, 504];
+const PROBE_MS = 5000;
 
-const unreachable = () => Object.assign(new Error("The server cannot be reached."), { offline: true });
+let probe = null;
+
+function reconnect() {
+  clearInterval(probe);
+  probe = null;
+  window.dispatchEvent(new Event("reconnect"));
+}
+
+window.addEventListener("online", reconnect);
+
+/** The browser says when its own network is back, but not when the server is, so that is asked until it answers. */
+function unreachable() {
+  probe ??= setInterval(() => get("/healthz", { patience: PROBE_MS }).then(reconnect, () => {}), PROBE_MS);
+  return Object.assign(new Error("The server cannot be reached."), { offline: true });
+}
 
 const parsed = (body) =>
   body
@@ -31,7 +46,7 @@ async function exchange(path, { signal, patience = PATIENCE_MS, headers, ...opti
     const response = await fetch(siteUrl(path), request);
     return [response, await new Response(response.body?.pipeThrough(new TransformStream({ transform }))).blob()];
   } catch {
-    throw unreachable();
+    throw signal?.aborted ? signal.reason : unreachable();
   } finally {
     clearTimeout(timer);
     signal?.removeEventListener("abort", stop);

@@ -58,5 +58,5 @@ export const reporting = (action) => async (event) => {
 
 // The cure for one field's error may lie in another field, so any change to a form takes it away.
 document.addEventListener("input", (event) => event.target.name && clearErrorIf((error) => error.field));
-window.addEventListener("online", () => clearErrorIf((error) => error.offline));
+window.addEventListener("reconnect", () => clearErrorIf((error) => error.offline));
 window.addEventListener("keychange", () => clearErrorIf((error) => [401, 403].includes(error.status)));

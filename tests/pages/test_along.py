@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 from caddie.solver import Game, read_game
 from caddie.solver.game.cards import FACE_DOWN
 from caddie.solver.game.moves import DRAW, play
-from tests.support.pages import button, cards_shown, choose_game, expect_status, open_round
+from tests.support.pages import button, cards_shown, choose_game, expect_status, open_round, press, results
 
 HIDDEN_BOTTOM = {"columns": 2, "rows": 2, "face_down": [0, 1], "stock": 2}
 RANK_NAMES = {"ace": "A", "10": "T", "jack": "J", "queen": "Q", "king": "K"}
@@ -72,7 +72,9 @@ def test_its_words_lead_through_a_whole_game_of_tripeaks(server, page):
     game, named, said = read_game(21, rules="tripeaks"), set(), []
     start_along(page, server, game="TriPeaks")
     while game.position.cards_left:
-        type_cards(page, newly_shown(game, named))
+        if cards := newly_shown(game, named):
+            expect(page.get_by_label("Type cards")).to_be_focused()
+            type_cards(page, cards)
         expect(button(page, "I have done that")).to_be_visible()
         for words in steps(page).all_inner_texts():
             game = after_step(game, words)
@@ -80,7 +82,7 @@ def test_its_words_lead_through_a_whole_game_of_tripeaks(server, page):
         page.keyboard.press("Enter")
     expect_status(page, "You won")
     assert set(said) == {"Play", "Draw", "Undo"}
-    expect(page.locator("#history tbody tr")).to_contain_text([re.compile("played along.*Won.*led by", re.DOTALL)])
+    expect(page.locator("#history tbody tr")).to_contain_text([re.compile("Played along: 2 9 8 5 J 2.*Won.*led by")])
 
 
 def test_a_round_keeps_what_an_undo_has_hidden_over_a_reload(server, page):
@@ -99,7 +101,36 @@ def test_a_round_keeps_what_an_undo_has_hidden_over_a_reload(server, page):
     tap(page, "queen")
     expect(page.locator("#lead-title")).to_contain_text("There is no way to clear the table")
     button(page, "End this round").click()
-    expect(page.locator(".rounds tbody tr")).to_contain_text(["Gave up, 3 left"])
+    expect(results(page)).to_have_text([re.compile("^3 left")])
+
+
+def test_a_long_lead_is_done_a_part_at_a_time(server, page):
+    start_along(page, server, layout={"columns": 1, "rows": 8, "stock": 0})
+    type_cards(page, "2 3 4 5 6 7 8 9 10")
+    expect(page.locator("#lead-count")).to_have_text("Steps 1 to 6 of 8")
+    for shown in steps(page).last, button(page, "I have done that"):
+        expect(shown).to_be_in_viewport(ratio=0.99)
+    page.keyboard.press("Enter")
+    expect(steps(page)).to_have_text(["Play the 3", "Play the 2"])
+    expect(results(page)).to_have_count(0)
+    page.keyboard.press("Enter")
+    expect_status(page, "You won")
+
+
+def test_a_key_is_a_shortcut_or_part_of_a_card_and_never_both(server, page):
+    start_along(page, server, layout=HIDDEN_BOTTOM)
+    box = page.get_by_label("Type cards")
+    page.keyboard.type("4 6 5\n")
+    for _ in "pressed", "held":
+        page.keyboard.down("1")
+    page.keyboard.up("1")
+    page.keyboard.type("2\n")
+    expect(page.locator("#pile-0")).to_have_accessible_name(re.compile("^2, column 1"))
+    press(page, "d")
+    expect(box).to_have_value("")
+    button(page, "Correct a card").click()
+    press(page, "3")
+    expect(box).to_have_value("3")
 
 
 def test_a_card_that_cannot_be_there_is_refused(server, page):
@@ -125,12 +156,11 @@ def test_a_slip_is_corrected_and_takes_back_the_moves_that_rested_on_it(server, 
     button(page, "Back").click()
     tap(page, "4", "6", "5")
     page.locator("#pile-0").click()
-    tap(page, "king")
     button(page, "Correct a card").click()
     page.get_by_text("Cards seen earlier").click()
     button(page, "5, first waste").click()
     tap(page, "7")
-    expect(page.locator("#verdict")).to_contain_text("does not allow the last 1 move")
+    expect(page.locator("#verdict")).to_contain_text("Move 1, “Play the 4”, no longer fits")
     expect(page.locator("#pile-1")).to_have_class(re.compile("playable"))
     assert [name.split(",")[0] for name in cards_shown(page) if "face-down" not in name] == [
         "4",
@@ -153,7 +183,7 @@ def test_a_player_who_cannot_undo_gets_fair_hints_that_remember_the_waste(server
     expect(button(page, "Peek at the stock")).to_be_disabled()
 
 
-def test_a_game_may_be_joined_under_way(server, page):
+def test_a_game_may_be_joined_under_way_with_its_points(server, page):
     start_along(page, server, layout=HIDDEN_BOTTOM)
     page.get_by_text("The game is already under way").click()
     button(page, "This card is gone").click()
@@ -162,11 +192,19 @@ def test_a_game_may_be_joined_under_way(server, page):
     type_cards(page, "4 3 5")
     expect(steps(page)).to_have_text(["Play the 4", "Play the 3"])
     button(page, "I have done that").click()
-    tap(page, "2")
-    expect(page.locator("#lead-title")).to_have_text("These moves clear the table:")
+    page.get_by_role("spinbutton", name="Cards in the stock").fill("1")
+    page.keyboard.press("Tab")
+    tap(page, "king")
+    expect(steps(page)).to_have_text(["Draw 1 card"])
+    page.get_by_label("Count by").select_option("microsoft")
+    page.get_by_label("Points when you joined").fill("1000")
+    page.get_by_label("Cards then played since a draw").fill("1")
+    button(page, "Apply").click()
+    expect(page.locator("#points")).to_have_text(f"{1000 + 300 + 500 + 500:,} points")  # The last 500 are a peak's.
+    assert "&scoring=microsoft&points=1000&run=1&" in page.url
 
 
-def test_it_leads_to_a_target_of_points(server, page):
+def test_it_leads_to_a_target_of_points_and_on_to_the_most(server, page):
     start_along(page, server, layout=HIDDEN_BOTTOM)
     type_cards(page, "4 6 5")
     page.get_by_label("Count by").select_option("microsoft")
@@ -177,6 +215,14 @@ def test_it_leads_to_a_target_of_points(server, page):
     tap(page, "king")
     expect(page.locator("#lead-title")).to_have_text("You have reached 100 points.")
     expect(page.locator("#points")).to_have_text("100 points")
+    expect(button(page, "Finish")).to_be_enabled()
+    page.get_by_label("Points to aim for").clear()
+    button(page, "Apply").click()
+    for card in "9", "2", "queen":
+        expect(page.locator("#lead-title")).to_contain_text("to turn up another card")
+        button(page, "I have done that").click()
+        tap(page, card)
+    expect(page.locator("#lead-title")).to_contain_text("points, the best there is")
 
 
 def test_leading_waits_for_the_server(server, page):
@@ -184,6 +230,6 @@ def test_leading_waits_for_the_server(server, page):
     page.context.set_offline(True)
     type_cards(page, "4 9 5")
     expect(page.locator("#lead-title")).to_contain_text("needs the server")
+    expect(button(page, "Ask again")).to_be_visible()
     page.context.set_offline(False)
-    button(page, "Ask again").click()
     expect(button(page, "I have done that")).to_be_visible()

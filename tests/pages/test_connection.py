@@ -65,6 +65,26 @@ def test_a_502_is_being_offline_and_the_chosen_game_is_dealt(gateway, page):
     expect(page.locator("#round-title")).to_contain_text("Deal 3")
 
 
+def test_what_an_outage_held_up_goes_on_when_it_ends(gateway, page):
+    page.clock.install()
+    open_round(page, gateway, deal=2, scoring="microsoft")
+    gateway.fault = "502"
+    press(page, "5")
+    button(page, "Finish").click()
+    button(page, "New deal").click()
+    expect_status(page, "this is a random deal")
+    press(page, "h")
+    expect(page.get_by_role("alert")).to_contain_text("Hints need the server")
+    with page.expect_response("**/healthz"):
+        page.clock.run_for(5000)
+    expect(page.get_by_role("alert")).to_contain_text("Hints need the server")
+    gateway.fault = None
+    page.clock.run_for(5000)
+    expect(page.get_by_role("alert")).to_be_empty()
+    expect(page.locator("#points")).to_have_text("0 points")
+    expect(page.locator("#history")).to_contain_text("34 left, 100 points")
+
+
 @pytest.mark.drill
 def test_a_server_that_hangs_is_given_up(gateway, page):
     page.clock.install()

@@ -1,13 +1,16 @@
 """Points on the play page, and in the jobs form."""
 
+import re
+
 from playwright.sync_api import expect
 
 from caddie.solver import read_game, run_batch, solve
-from tests.support.pages import FORK, button, choose_game, deal, expect_status, open_round, press, start_job
+from tests.support.pages import FORK, button, choose_game, deal, expect_status, open_round, press, results, start_job
 
 
 def test_a_round_shows_its_points_and_at_its_end_the_best(server, page):
     best = solve(read_game(board=FORK), scoring="microsoft").points
+    open_round(page, server, deal=2)
     open_round(page, server, board=FORK)
     points = page.locator("#points")
     page.get_by_label("Count by").select_option("microsoft")
@@ -22,8 +25,15 @@ def test_a_round_shows_its_points_and_at_its_end_the_best(server, page):
     expect(page.locator("#advice")).to_contain_text(f"Play the 4 of spades: {best:,} points")
     press(page, "112")
     expect(points).to_have_text(f"{best:,} points, the best that was possible")
-    deal(page, 2)
+    expect(results(page)).to_contain_text([f"Won, {best:,} points (first 100 points"])
+    deal(page, 2)  # It was opened before, with no scoring.
     expect(points).to_have_text("0 points")
+    press(page, "5")
+    expect(points).to_have_text("100 points")
+    page.goto(page.url.replace("scoring=microsoft", "scoring=windows"))
+    expect(points).to_have_text("1 point")
+    button(page, "Finish").click()
+    expect(results(page).first).to_have_text(re.compile("^34 left, 1 point"))
 
 
 def test_a_scoring_of_ones_own_is_checked_before_it_counts(server, page):

@@ -4,11 +4,7 @@ import json
 
 from playwright.sync_api import expect
 
-from tests.support.pages import FORK, button, deal, expect_status, hold, open_round, press, wait_for
-
-
-def results(page):
-    return page.locator("#history tbody td:last-child")
+from tests.support.pages import FORK, button, deal, expect_status, hold, open_round, press, results, wait_for
 
 
 def test_a_new_deal_stops_the_solution(server, page):
@@ -44,13 +40,24 @@ def test_the_players_result_stands_before_a_watched_one(server, page):
     expect(results(page)).to_contain_text(["2 left"])
 
 
+def test_the_round_on_the_table_is_given_up_where_the_player_left_it(server, page):
+    open_round(page, server, deal=2)
+    expect(button(page, "Give up")).to_be_disabled()
+    press(page, "5")
+    button(page, "Watch the solution").click()
+    expect(page.locator("#score")).not_to_contain_text("34 cards")
+    button(page, "Give up").click()
+    expect_status(page, "You gave this round up.")
+    expect(results(page)).to_contain_text(["Gave up, 34 left (peeked by watching the solution)"])
+
+
 def test_a_round_that_is_taken_up_again_is_unfinished_until_it_is_given_up(server, page):
     open_round(page, server, board=FORK)
     press(page, "2d")
     button(page, "Go back to that move").click()
     press(page, "11")
     deal(page, 2)
-    button(page, "Give up").click()
+    button(page.locator("#unfinished"), "Give up").click()
     expect(results(page)).to_contain_text(["Gave up, 1 left (first 2 left, peeked at a review, went back)"])
     page.go_back()
     expect_status(page, "You gave this round up.")

@@ -37,7 +37,7 @@ def test_a_round_is_kept_until_the_player_ends_it(server, page):
     expect_cards_left(page, 33)
     page.go_forward()
     expect(page.locator("#unfinished")).to_contain_text("Deal 2")
-    button(page, "Give up").click()
+    button(page.locator("#unfinished"), "Give up").click()
     expect(page.locator("#unfinished")).to_be_empty()
     expect(page.locator("#history tbody tr")).to_contain_text([f"Deal 2Golf · Queen on king{CODE_2}Gave up, 33 left"])
 
@@ -48,7 +48,7 @@ def test_a_link_gives_the_same_position_in_another_browser(server, page, new_pag
         {"board": BOARD_1, "opening": "free"},
         {"board": re.sub(r"\b(\w)[CDHS]\b", r"\1", BOARD_1)},
         {"deal": "ms:7", "layout": "6x4"},
-        {"deal": 2, "rules": "tripeaks"},
+        {"deal": 2, "rules": "tripeaks", "scoring": "windows", "target": 50},
     ]:
         open_round(page, server, **fields)
         press(page, "dd")

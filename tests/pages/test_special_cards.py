@@ -67,17 +67,29 @@ def test_a_level_is_dealt_offline_and_its_example_is_a_board(server, page):
     expect(page.locator("#pile-stock")).to_have_text("3")
 
 
-def test_playing_along_leads_through_taps_and_held_cards(server, page):
+def test_playing_along_leads_through_taps_and_held_cards_and_joins_halfway(server, page):
     open_round(page, server, deal=1, layout=LAYOUT | {"stock": 0})
     button(page, "Play along").click()
-    page.get_by_text("The game is already under way").click()
-    expect(page.locator("#under-way")).to_contain_text("cannot be joined here", use_inner_text=True)
     page.get_by_label("Type cards").fill("K 8 6 7 5")
     page.keyboard.press("Enter")
     expect(page.locator("#steps")).to_contain_text("Tap the special card at column 1 row 2")
     expect(page.locator("#steps")).to_contain_text("Play the joker from your hand")
-    button(page, "I have done that").click()
+    for _ in "first part", "second part":
+        page.keyboard.press("Enter")
     expect_status(page, "You won")
+
+    button(page, "Play along").click()
+    page.get_by_text("The game is already under way").click()
+    button(page, "Special card at column 1 row 2 is gone").click()
+    for label, value in {"Cards in the stock": "0", "Cards in your hand": "8", "Streak": "1", "Bomb at": "1"}.items():
+        page.locator("#under-way").get_by_label(label).fill(value)
+        page.keyboard.press("Tab")
+    with page.expect_request("**/v1/explore") as asked:
+        page.get_by_label("Type cards").fill("5 10 6 9 7")
+        page.keyboard.press("Enter")
+    joined = {"columns": [[], ["5", "6"], ["T", "9"]], "stock": [], "hand": ["8"], "streak": 1, "bombs": {"1": 1}}
+    assert joined.items() <= asked.value.post_data_json["position"].items()
+    expect(page.locator("#lead-title")).to_have_text("These moves clear the table:")
 
 
 def test_the_levels_page_draws_and_charts_a_level(server, page):

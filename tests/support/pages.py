@@ -61,6 +61,16 @@ def expect_status(page, words):
     expect(page.locator("#status")).to_contain_text(words)
 
 
+def expect_to_fit_a_phone(page):
+    """The narrowest, with text of the usual size and of twice that."""
+    page.set_viewport_size({"width": 320, "height": 640})
+    devtools = page.context.new_cdp_session(page)
+    for size in 16, 32:
+        devtools.send("Page.setFontSizes", {"fontSizes": {"standard": size}})
+        expect(page.locator("body")).to_have_css("font-size", f"{size}px")
+        assert page.evaluate("document.documentElement.scrollWidth") == 320
+
+
 def press(page, keys):
     for key in keys:
         page.keyboard.press(key)
@@ -68,6 +78,10 @@ def press(page, keys):
 
 def cards_shown(page):
     return page.locator("#board .card").evaluate_all("cards => cards.map(card => card.ariaLabel)")
+
+
+def results(page):
+    return page.locator("#history tbody td:last-child")
 
 
 def hold(page, pattern):

@@ -52,12 +52,12 @@ export async function peek(round, signal) {
 
 /** What to show at the move that lost the win. */
 async function turningPoint(round, index, signal) {
-  const [made, moves] = [round.moves[index], round.moves.slice(0, index)];
-  const { options } = await post("/v1/hint", { ...round.request, moves, peek: true }, { signal, patience });
+  const [made, there] = [round.moves[index], round.after(index)];
+  const { options } = await post("/v1/hint", { ...there.request, peek: true }, { signal, patience });
   const winners = options.filter((option) => option.solvable);
   const items = [
-    item(`${moveName(round, made)}: your move`, "It lost the win."),
-    ...winners.map((option) => item(`${moveName(round, option)}: ${outcome(round, option)}`, withSigns(option.reason))),
+    item(`${moveName(there, made)}: your move`, "It lost the win."),
+    ...winners.map((option) => item(`${moveName(there, option)}: ${outcome(round, option)}`, withSigns(option.reason))),
   ];
   return {
     badges: [
@@ -89,7 +89,7 @@ export async function review(round, signal, goBack) {
       step.verdict === "mistake"
         ? `A mistake: it gave up ${step.exact ? "" : "an estimated "}${Math.round(100 * step.win_chance_lost)} points of win chance.`
         : "Bad luck: a sound move on what you could see.";
-    return [item(`${index + 1}. ${moveName(round, step.move)}`, detail)];
+    return [item(`${index + 1}. ${moveName(round.after(index), step.move)}`, detail)];
   });
   const there = found.undo && round.allows("undo") && (await turningPoint(round, found.losing_move, signal));
   const back = there ? [element("button", { onclick: () => goBack(found.undo, there) }, "Go back to that move")] : [];

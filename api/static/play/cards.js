@@ -10,6 +10,8 @@ const RANK_NAMES = { A: "ace", T: "10", J: "jack", Q: "queen", K: "king" };
 const OTHER_NAMES = { [JOKER]: "joker", [UNSEEN]: "face-down card", [RANKLESS]: "special card" };
 const AS_TEXT = "\uFE0E"; // phones would otherwise draw a suit as an emoji
 
+export const rankOf = (card) => (card === JOKER ? JOKER : card[0]);
+
 export function cardName(card) {
   if (card in OTHER_NAMES) return OTHER_NAMES[card];
   const [rank, suit] = card;
@@ -19,18 +21,24 @@ export function cardName(card) {
 export const withArticle = (name) => `${/^[a8]/.test(name) ? "an" : "a"} ${name}`;
 
 /** A sentence from the server, with "KS" and "TH" written as on the cards. */
-export const withSigns = (text) =>
-  text.replace(/\b([A2-9TJQK])([CDHS])\b/g, (_, rank, suit) => (rank === "T" ? "10" : rank) + SIGNS[suit] + AS_TEXT);
+export const withSigns = (text) => text.replace(/\b[A2-9TJQK][CDHS]\b/g, cardIndex);
+
+function indexAndSign(card) {
+  const [rank, suit] = card === JOKER ? "★" : card;
+  return [rank === "T" ? "10" : rank, suit ? SIGNS[suit] + AS_TEXT : ""];
+}
+
+/** As in a card's corner. */
+export const cardIndex = (card) => indexAndSign(card).join("");
 
 export function cardElement(tag, card) {
   const attributes = { "aria-label": cardName(card), ...(tag === "div" && { role: "img" }) };
   if (card === UNSEEN) return element(tag, { class: "card back", ...attributes });
   if (card === RANKLESS) return element(tag, { class: "card rankless", ...attributes });
-  const [rank, suit] = card === JOKER ? "★" : card;
-  const [index, sign] = [rank === "T" ? "10" : rank, suit ? SIGNS[suit] + AS_TEXT : ""];
+  const [index, sign] = indexAndSign(card);
   return element(
     tag,
-    { class: suit === "D" || suit === "H" ? "card red" : "card", ...attributes },
+    { class: ["D", "H"].includes(card[1]) ? "card red" : "card", ...attributes },
     element("span", { class: "corner", "aria-hidden": "true" }, index + sign),
     element("span", { class: "pip", "aria-hidden": "true" }, sign || index),
   );

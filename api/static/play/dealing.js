@@ -19,22 +19,16 @@ function withLayoutOfCode(request) {
   return { ...request, ...(size && { layout: size }), ...(game && { rules: game }) };
 }
 
-export async function dealAsked({ scoring, ...request }, signal) {
+export async function dealAsked({ scoring, target, points, run, ...request }, signal) {
   const game = await post("/v1/position", withLayoutOfCode(request), { signal });
   const [rules, name] = [pickRules(game), request.deal?.trim()];
   // A code has suits, and is laid out by the opening, so it need not give a pasted board back.
   const coded = game.code && (name ? game : await post("/v1/position", { deal: game.code, ...rules }, { signal }));
   const code = coded && JSON.stringify(coded.start) === JSON.stringify(game.start) ? game.code : null;
   const deal = name && !name.startsWith("golf") ? name : null;
-  return new Round({
-    deal,
-    code,
-    start: game.start,
-    moves: game.moves,
-    rules,
-    scoring,
-    marks: game.moves.length ? ["joined"] : [],
-  });
+  const marks = game.moves.length ? ["joined"] : [];
+  const dealt = new Round({ deal, code, start: game.start, moves: game.moves, rules, marks });
+  return dealt.aimAt({ scoring, target, points, run });
 }
 
 /** A round of these rules with only its fixed cards known. Any deal gives its shape, and the server checks the

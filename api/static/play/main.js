@@ -8,10 +8,11 @@ import { pressButtonsOnce } from "../presses.js";
 import { siteUrl } from "../site.js";
 import { connectAlong } from "./along.js";
 import { advise, offerReview, watch } from "./helping.js";
-import { drawHistory } from "./history.js";
+import { drawHistory, drawLatePoints } from "./history.js";
 import { addressOf } from "./links.js";
+import { takesKey } from "./picker.js";
 import { connectPoints } from "./points.js";
-import { choose, round, roundEvents, say, showAddress, undo } from "./session.js";
+import { choose, endRound, round, roundEvents, say, showAddress, undo } from "./session.js";
 import { catchUp, followAddress, isAddressUnopened, startAlong, startFrom, startWinnable } from "./starting.js";
 import { placesByKey } from "./table.js";
 import { fullRules } from "./words.js";
@@ -51,9 +52,10 @@ function useHand() {
 }
 
 function onKey(event) {
-  const isTyping = event.target.closest("input, textarea, select, dialog, #picker");
+  const isTyping = event.target.closest("input, textarea, select, dialog");
   if (!round || isTyping || event.repeat || event.ctrlKey || event.metaKey || event.altKey) return;
   const key = event.key.toLowerCase();
+  if (takesKey(key)) return;
   const place = placesByKey(round)[DIGITS.indexOf(key)];
   const actions = {
     d: () => choose(undefined),
@@ -63,8 +65,10 @@ function onKey(event) {
     arrowleft: () => moveFocus(-1),
     arrowright: () => moveFocus(1),
   };
-  if (place !== undefined) choose(place);
-  else actions[key]?.();
+  const action = place === undefined ? actions[key] : () => choose(place);
+  if (!action || event.target.closest("#picker")) return;
+  event.preventDefault(); // The move may give the focus to the card box, which would get the key too.
+  action();
 }
 
 const buttons = {
@@ -74,6 +78,7 @@ const buttons = {
   undo: () => undo(),
   next: () => startWinnable(byId("next")),
   how: explainRules,
+  end: () => endRound(),
   watch,
   share,
 };
@@ -92,7 +97,8 @@ for (const name of ["online", "offline"]) window.addEventListener(name, showConn
 window.addEventListener("popstate", reporting(followAddress));
 const retryAddress = () => isAddressUnopened() && reporting(followAddress)();
 window.addEventListener("keychange", () => hasKey() && retryAddress());
-window.addEventListener("online", retryAddress);
+window.addEventListener("reconnect", retryAddress);
+window.addEventListener("reconnect", drawLatePoints);
 window.addEventListener("pageshow", (event) => event.persisted && catchUp());
 window.addEventListener("storage", () => {
   catchUp();
@@ -102,4 +108,5 @@ navigator.serviceWorker?.register(siteUrl("/offline.js")).catch(() => {}); // wi
 
 showConnection();
 drawHistory(null);
+drawLatePoints();
 reporting(followAddress)();

@@ -1,6 +1,6 @@
 // Which cards a round still lacks, and which could be there.
 
-import { JOKER, RANKS, SUITS, UNSEEN, cardName } from "./cards.js";
+import { JOKER, RANKS, SUITS, UNSEEN, cardName, rankOf } from "./cards.js";
 import { geometry } from "./geometry.js";
 import { copies, jokerCount, mostHeld, spotOfSlot } from "./packs.js";
 import { cardsOf, partsOf, tableSpot } from "./spots.js";
@@ -8,8 +8,6 @@ import { cardsOf, partsOf, tableSpot } from "./spots.js";
 const RANK_WORDS = { 1: "A", 10: "T", 0: "T", 11: "J", 12: "Q", 13: "K", ACE: "A", JACK: "J", QUEEN: "Q", KING: "K" };
 const SIGN_SUITS = { "♣": "C", "♦": "D", "♥": "H", "♠": "S" };
 const TYPED_CARD = /^(ACE|JACK|QUEEN|KING|1[0-3]|[0-9ATJQK])([CDHS♣♦♥♠]?)$/;
-
-const rankOf = (card) => (card === JOKER ? JOKER : card[0]);
 
 /** The unknown cards that the player can see, or has seen: the table's as a page is read, and then the waste's. */
 export function missingSpots(round) {

@@ -1,16 +1,16 @@
 // Asks for each card that has turned up, and lets the player correct any that was given before.
 
-import { byId, element, plural, redraw } from "../dom.js";
-import { hasSpecialMoves } from "../games.js";
+import { byId, element, redraw } from "../dom.js";
 import { stopActivity } from "./activity.js";
 import { JOKER, UNSEEN, cardElement, cardName } from "./cards.js";
+import { connectJoining, drawJoining } from "./joining.js";
 import { missingSpots, objection, ranksOf, readCards, spotName } from "./naming.js";
 import { amend, round, roundEvents, say, showAdvice } from "./session.js";
-import { cardsOf, hiddenPile, partsOf, tableSpot } from "./spots.js";
+import { cardsOf, partsOf, tableSpot } from "./spots.js";
 import { drawTableToPick } from "./table.js";
 
 const form = byId("picker");
-const { typed, stock: stockSize } = form.elements;
+const { typed } = form.elements;
 
 /** The spot that the player has chosen. Without one, the first missing card is asked for. */
 let chosen = null;
@@ -40,7 +40,7 @@ function name(card) {
 const complaining = (action) => (event) => {
   event.preventDefault();
   try {
-    action();
+    action(event);
   } catch (error) {
     complain(error.message);
   }
@@ -99,7 +99,6 @@ function drawPicker() {
     return;
   }
   const [card, earlier] = [cardsOf(round.start).get(spot), seenEarlier(spot)];
-  const isSettingUp = round.along && !round.moves.length;
   drawTableToPick(round, spot, pick);
   redraw(byId("picker-title"), question(spot, card));
   const focused = [...byId("ranks").children].indexOf(document.activeElement);
@@ -109,23 +108,17 @@ function drawPicker() {
   byId("earlier").hidden = !earlier.length;
   byId("forget").hidden = byId("keep").hidden = card === UNSEEN;
   byId("back").hidden = card !== UNSEEN || !cardsOf(round.start).has(lastNamed) || lastNamed === spot;
-  byId("under-way").hidden = !isSettingUp;
-  byId("joining").hidden = hasSpecialMoves(round.layout) || Boolean(round.layout.fixed);
-  byId("no-joining").hidden = !byId("joining").hidden;
-  byId("gone").disabled = partsOf(spot)[0] !== "table" || card !== UNSEEN;
-  byId("restore").disabled = round.cardsLeft === round.fullTable;
-  stockSize.value = hiddenPile(round.start.stock).length;
-  stockSize.max = round.fullStock;
+  drawJoining(spot);
   // A phone's keyboard would hide the table.
-  if (wasHidden && matchMedia("(hover: hover)").matches) typed.focus({ preventScroll: true });
+  const isFocusFree = wasHidden || [document.body, byId("felt")].includes(document.activeElement);
+  if (isFocusFree && matchMedia("(hover: hover)").matches) typed.focus({ preventScroll: true });
 }
 
-function resizeStock() {
-  const size = Number(stockSize.value);
-  if (stockSize.value === "" || !stockSize.checkValidity()) {
-    throw new Error(`The stock has from 0 to ${plural(round.fullStock, "card")}.`);
-  }
-  amend(() => round.resizeStock(size), `The stock has ${plural(size, "card")}.`);
+/** While a card is asked for, a key that could begin one goes to the box, wherever the focus was. */
+export function takesKey(key) {
+  if (form.hidden || !/^[\datjqk]$/.test(key)) return false;
+  typed.focus({ preventScroll: true });
+  return true;
 }
 
 /** It starts at the card that was given last, which is the likeliest slip. */
@@ -137,12 +130,12 @@ export function startCorrecting() {
 
 export function connectPicker() {
   form.onsubmit = complaining(nameTyped);
-  stockSize.onchange = complaining(resizeStock);
+  // A shortcut that is still held down when the box opens is no card.
+  typed.addEventListener("keydown", (event) => event.repeat && event.key.length === 1 && event.preventDefault());
   byId("back").onclick = () => pick(lastNamed);
   byId("forget").onclick = complaining(() => name(UNSEEN));
   byId("keep").onclick = () => amend(() => {}, "Nothing was changed.");
-  byId("gone").onclick = () => amend(() => round.remove(askedSpot()), "That card is gone.");
-  byId("restore").onclick = () => amend(() => round.restoreTable(), "Every card is back on the table.");
+  connectJoining(askedSpot, complaining);
   roundEvents.addEventListener("drawn", () => {
     chosen = null;
     drawPicker();

@@ -2,9 +2,9 @@
 
 import { GAMES, layoutOf } from "../games.js";
 import { JOKER, RANKLESS, RANKS, UNSEEN } from "./cards.js";
-import { mostSpare, slotCount, stockSize } from "./packs.js";
+import { mostSpare } from "./packs.js";
 import { Position } from "./position.js";
-import { cardsOf, hiddenPile, partsOf, putCard } from "./spots.js";
+import { cardsOf, hiddenPile, putCard } from "./spots.js";
 import { STATES, stateOf } from "./states.js";
 
 export const placeInHand = (card) => `hand-${card}`;
@@ -13,10 +13,14 @@ export class Round {
   /** `start` is a position, and `rules` the rule fields. `deal` is its number, and `code` its code, if it has them.
    * `marks` say what helped the player (history.js), and `solutionMoves` how many of the last moves were a watched
    * solution's. `along` is the advice of a round whose cards the player names: "explore", "hints" or "asked".
-   * `scoring` and `target` are those request fields. All of it is stored as JSON, so a new field needs a default. */
+   * `scoring` and `target` are those request fields, and `earned` the `{points, run}` of a game when it was joined.
+   * `points` is the server's count, or null until it has come. All of it is stored as JSON, so a new field needs a
+   * default. */
   constructor({ id = Date.now(), deal = null, code = null, start, rules, ...progress }) {
-    const { moves = [], marks = [], solutionMoves = 0, gaveUp = false, scoring = null, target = null } = progress;
-    Object.assign(this, { id, deal, code, start, moves, rules, marks, solutionMoves, gaveUp, scoring, target });
+    const { moves = [], marks = [], solutionMoves = 0, gaveUp = false, finished = false } = progress;
+    const { scoring = null, target = null, earned = null, points = null } = progress;
+    Object.assign(this, { id, deal, code, start, moves, rules, marks, solutionMoves, gaveUp, finished });
+    Object.assign(this, { scoring, target, earned, points });
     this.along = progress.along ?? (this.knowsEveryCard ? null : "asked");
     // A link's moves may name cards that its board lacks, and an undo must not forget them.
     const cards = cardsOf(start);
@@ -66,7 +70,19 @@ export class Round {
   allows(action) {
     const lacksAMove = ["undo", "review"].includes(action) && this.moves.length === 0;
     const lacksCards = ["peek", "watch", "review"].includes(action) && !this.knowsEveryCard;
-    return STATES[this.state].allows.includes(action) && !lacksAMove && !lacksCards;
+    const wouldMiscount = ["peek", "watch"].includes(action) && this.earned !== null; // Only a lead allows for those.
+    const isUntouched = action === "end" && !this.hasBegun;
+    return STATES[this.state].allows.includes(action) && !(lacksAMove || lacksCards || wouldMiscount || isUntouched);
+  }
+
+  /** The cards that a player has typed are worth keeping, even with no move standing. */
+  get hasBegun() {
+    return this.moves.length > 0 || this.marks.includes("along");
+  }
+
+  /** A copy, as it stood after so many moves. */
+  after(count) {
+    return new Round({ ...structuredClone(this), moves: structuredClone(this.moves.slice(0, count)), points: null });
   }
 
   /** A player who moves on from a solution makes its moves their own. */
@@ -86,49 +102,53 @@ export class Round {
     for (const [move, each] of this.#movesWithSpots) if (each === spot) move.card = card;
   }
 
-  /** After a correction. Returns how many moves went: the first that is now illegal, and all after it. */
+  /** After a correction. Returns the moves that went: the first that is now illegal, and all after it. */
   dropIllegalMoves() {
-    if (this.lacksACard) return 0;
     const made = this.moves;
     this.moves = [];
     for (const move of made) {
-      if (!this.moveAt(this.placeOf(move))) break;
+      if (!this.#couldMake(move)) break;
       this.moves.push(move);
     }
-    this.solutionMoves = Math.max(this.solutionMoves - (made.length - this.moves.length), 0);
-    return made.length - this.moves.length;
+    const dropped = made.slice(this.moves.length);
+    this.solutionMoves = Math.max(this.solutionMoves - dropped.length, 0);
+    return dropped;
   }
 
-  /** Takes a card out of the start, with all that lies on it, for a game that was joined under way. */
-  remove(spot) {
-    const [, place, height] = partsOf(spot);
-    if (this.start.columns) return this.start.columns[place].splice(height);
-    this.start.slots[place] = null;
-    for (const cover of this.layout.covered_by[place]) if (this.start.slots[cover]) this.remove(`table:${cover}:0`);
+  /** While a card is unknown, only a draw of another card than the stock's next is sure to be wrong. */
+  #couldMake(move) {
+    if (move.action === "draw" && move.card !== this.position.stock[0]?.card) return false;
+    return this.lacksACard || Boolean(this.moveAt(this.placeOf(move)));
   }
 
-  restoreTable() {
-    const { columns, slots } = this.start;
-    if (slots) this.start.slots = slots.map((card) => card ?? UNSEEN);
-    for (const pile of columns ?? []) pile.push(...Array(this.layout.rows - pile.length).fill(UNSEEN));
+  /** Under a scoring a player may stop at any time, so that is giving up only while a target is still to be reached. */
+  get mayFinish() {
+    if (!this.scoring || this.solutionMoves) return false;
+    return this.target === null || (this.points !== null && this.points >= this.target);
   }
 
-  resizeStock(size) {
-    const cards = hiddenPile(this.start.stock);
-    this.start.stock = Array.from({ length: size }, (_, index) => cards[index] ?? UNSEEN);
+  /** Ends it where the player's own moves have led, so any that a solution has just made are taken back. */
+  end(isFinished = this.mayFinish) {
+    if (this.solutionMoves) Object.assign(this, this.after(-this.solutionMoves), { solutionMoves: 0 });
+    this[isFinished ? "finished" : "gaveUp"] = true;
   }
 
-  /** As dealt. */
-  get fullTable() {
-    return slotCount(this.layout);
+  /** As the fields of a request to explore, of a link and of the form. */
+  get aim() {
+    const { scoring, target, earned } = this;
+    return scoring ? { scoring, ...(target !== null && { target }), ...earned } : {};
   }
 
-  get fullStock() {
-    return stockSize(this.layout, this.rules.opening);
-  }
-
-  giveUp() {
-    this.gaveUp = true;
+  /** It takes those fields as text too, and passes over any that is not a whole number. */
+  aimAt({ scoring, target, points, run }) {
+    const before = JSON.stringify(this.aim);
+    const whole = (value) => (scoring && /^-?\d+$/.test(value) ? Number(value) : undefined);
+    const earned = Object.entries({ points: whole(points), run: whole(run) }).filter(([, each]) => each !== undefined);
+    this.scoring = scoring || null;
+    this.target = whole(target) ?? null;
+    this.earned = earned.length ? Object.fromEntries(earned) : null;
+    if (JSON.stringify(this.aim) !== before) this.points = null;
+    return this;
   }
 
   get game() {

@@ -5,9 +5,9 @@ import { clearError } from "../errors.js";
 import { stopActivity } from "./activity.js";
 import { drawHistory } from "./history.js";
 import { addressOf } from "./links.js";
-import { keepRound, recordResult, withdrawResult, withdrawWatchedResult } from "./store.js";
+import { keepPoints, keepRound, recordResult, withdrawResult, withdrawWatchedResult } from "./store.js";
 import { drawTable } from "./table.js";
-import { briefRules, hasStock, moveNews, openingNews, refusal, standing } from "./words.js";
+import { briefRules, droppedNews, endName, hasStock, moveNews, openingNews, refusal, standing } from "./words.js";
 
 export let round = null;
 
@@ -27,11 +27,14 @@ export function showAdvice(advice) {
   byId("advice").replaceChildren(...(advice?.panel ?? []));
 }
 
+const drawEndButton = () => redraw(byId("end"), endName(round));
+
 function draw(news) {
   showAdvice(null);
-  for (const action of ["hint", "peek", "watch", "undo", "review", "share"]) {
+  for (const action of ["hint", "peek", "watch", "undo", "review", "share", "end"]) {
     byId(action).disabled = !round.allows(action);
   }
+  drawEndButton();
   byId("how").disabled = false;
   say(standing(round) ?? news);
   roundEvents.dispatchEvent(new Event("drawn"));
@@ -39,10 +42,23 @@ function draw(news) {
 
 export const showAddress = () => history.replaceState({ round: round.id }, "", addressOf(round));
 
-function changed(news) {
+function keepAndDraw(news) {
   showAddress();
   keepRound(round);
   draw(news);
+}
+
+function changed(news) {
+  round.points = null;
+  keepAndDraw(news);
+}
+
+/** The server has counted the round as it stands. */
+export function takePoints(points) {
+  round.points = points;
+  keepPoints(round);
+  drawEndButton();
+  if (!round.isOpen) drawHistory(round);
 }
 
 /** What the player does ends all that was under way, and all that was said of the position before. */
@@ -58,7 +74,7 @@ export function begin(next, news, { keepsAddress = false } = {}) {
   round = next;
   byId("brief-rules").textContent = briefRules(round);
   byId("peek").textContent = hasStock(round) ? "Peek at the stock" : "Peek";
-  (keepsAddress ? draw : changed)([...openingNews(round), news].join(" "));
+  (keepsAddress ? draw : keepAndDraw)([...openingNews(round), news].join(" "));
   drawHistory(round);
 }
 
@@ -80,11 +96,13 @@ export function make(move, { bySolution = false } = {}) {
   recordIfOver();
 }
 
-/** Takes back `undo` moves and makes others, as one change. */
-export function takeSteps({ undo: count, moves }) {
+/** Takes the steps of a lead as one change. */
+export function takeSteps(steps) {
   interrupt();
-  if (count) round.takeBack(count);
-  for (const move of moves) round.make({ ...move }, false);
+  for (const { undo: count, moves } of steps) {
+    if (count) round.takeBack(count);
+    for (const move of moves) round.make({ ...move }, false);
+  }
   changed("Done.");
   recordIfOver();
 }
@@ -96,7 +114,7 @@ export function amend(change, news) {
   change();
   const dropped = round.dropIllegalMoves();
   changed(news);
-  if (dropped) redraw(byId("verdict"), `That card does not allow the last ${plural(dropped, "move")}, now taken back.`);
+  if (dropped.length) redraw(byId("verdict"), droppedNews(round, dropped));
   if (wasOpen) recordIfOver();
   else if (round.isOpen) {
     // It only seemed to be over.
@@ -105,7 +123,13 @@ export function amend(change, news) {
   }
 }
 
-export const giveUp = () => amend(() => round.giveUp());
+/** With `isFinished`, it is not given up, whatever its points. */
+export function endRound(isFinished) {
+  interrupt();
+  round.end(isFinished);
+  keepAndDraw();
+  recordIfOver();
+}
 
 /** Makes the move at a place, or with no place, draws. `slot` is that of a card that was pressed. */
 export function choose(place, slot) {

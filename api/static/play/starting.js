@@ -3,7 +3,7 @@
 import { bringIntoView, byId, formFields } from "../dom.js";
 import { perform } from "./activity.js";
 import { dealAsked, dealBlank, dealWinnable } from "./dealing.js";
-import { linkTo, requestFromLink } from "./links.js";
+import { linkTo, requestFromLink, withoutAim } from "./links.js";
 import { showRules, takeRules } from "./rules-form.js";
 import { begin, round, say } from "./session.js";
 import { dealHere } from "./shuffling.js";
@@ -12,20 +12,28 @@ import { keptRounds, markIfSeen } from "./store.js";
 const NO_ROUND = "Choose a deal under New round.";
 const REFUSALS = [400, 413, 422];
 
-const resumable = () => keptRounds().filter((each) => each.state !== "givenUp");
+const resumable = () => keptRounds().filter((each) => !each.gaveUp && !each.finished);
 
-const keptAt = (link) => resumable().find((each) => linkTo(each) === link);
+const keptAt = (link) =>
+  resumable().find((each) => linkTo(each) === link) ??
+  resumable().find((each) => withoutAim(linkTo(each)) === withoutAim(link));
 
 function put(next, news = "Your move.", options = {}) {
   begin(next, news, options);
   showRules(next.rules); // Its example may need this round's layout, which has now been kept.
 }
 
+/** A link's scoring comes first. Otherwise a player who counts points goes on counting them, except in a round that was
+ * begun in another way. */
+function aimed(next, asked, isResumed) {
+  if (asked.scoring) return next.aimAt(asked);
+  return round && !isResumed ? next.aimAt({ scoring: round.scoring }) : next;
+}
+
 function putNew(dealt, news) {
   markIfSeen(dealt);
-  dealt.scoring ??= round?.scoring ?? null; // A player who counts points goes on counting them.
-  // Two blank tables look alike, and are not the same game.
-  put((!dealt.lacksACard && keptAt(linkTo(dealt))) || dealt, news);
+  const kept = !dealt.lacksACard && keptAt(linkTo(dealt)); // Two blank tables look alike, and are not the same game.
+  put(aimed(kept || dealt, dealt.aim, kept && kept.hasBegun), news);
 }
 
 /** The round before it stays a step back in the browser's history. */
@@ -75,7 +83,7 @@ export async function followAddress() {
   const linked = requestFromLink(location.hash || location.search);
   const named = keptRounds().find(({ id }) => id === history.state?.round);
   const known = named ?? (linked ? keptAt(location.hash) : resumable()[0]);
-  if (known) put(known);
+  if (known) put(linked && !named ? aimed(known, linked, known.hasBegun) : known);
   else if (linked) await perform(null, (signal) => dealAsked(linked, signal), putNew).catch(doWithoutLink);
   else await startWinnable(null);
   bringIntoView(byId("felt"));
@@ -87,5 +95,6 @@ export const isAddressUnopened = () => !round || history.state?.round !== round.
 /** After a move in another tab. */
 export function catchUp() {
   const kept = keptRounds().find(({ id }) => id === round?.id);
-  if (kept && JSON.stringify(kept) !== JSON.stringify(round)) put(kept, "This round went on in another tab.");
+  const asText = (each) => JSON.stringify({ ...each, points: null }); // Either tab may be the first to count those.
+  if (kept && asText(kept) !== asText(round)) put(kept, "This round went on in another tab.");
 }

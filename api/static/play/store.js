@@ -1,7 +1,7 @@
 // Rounds and results, kept in this browser. Each change reads them afresh, as another tab may have made one.
 
 import { showError } from "../errors.js";
-import { linkTo } from "./links.js";
+import { linkTo, movesText, withoutAim } from "./links.js";
 import { Round } from "./round.js";
 
 const [ROUNDS, RESULTS] = ["caddie-open-rounds-v1", "caddie-rounds-v1"];
@@ -25,10 +25,7 @@ function write(name, list) {
 
 const hasPeeked = ({ marks }) => ["peeked", "watched", "review"].some((mark) => marks.includes(mark));
 
-/** The cards that a player has typed are worth keeping, even with no move standing. */
-const hasBegun = (round) => round.moves.length > 0 || round.marks.includes("along");
-
-export const isUnfinished = (round) => hasBegun(round) && round.isOpen;
+export const isUnfinished = (round) => round.hasBegun && round.isOpen;
 
 /** The one last played comes first. */
 export const keptRounds = () => read(ROUNDS).map((fields) => new Round(fields));
@@ -45,27 +42,57 @@ export function keepRound(round) {
 /** A stored result may have `peeked` in place of `marks`. */
 export const results = () => read(RESULTS).map((result) => ({ marks: result.peeked ? ["peeked"] : [], ...result }));
 
-const isBetter = (result, earlier) => result.cardsLeft < earlier.cardsLeft;
+const keepResults = (list) => write(RESULTS, list.slice(0, MOST_RESULTS));
+
+/** Under one scoring the points decide, so a finish that has yet to be counted waits until it has been. */
+function isBetter(result, earlier) {
+  const hasFewerCards = result.cardsLeft < earlier.cardsLeft;
+  if (!isCounted(earlier) || result.scoring !== earlier.scoring) return hasFewerCards;
+  return isCounted(result) && (result.points === earlier.points ? hasFewerCards : result.points > earlier.points);
+}
+
+/** A stored result may have no `points` at all. */
+export const isCounted = ({ points = null }) => points !== null;
 
 function resultOf(round) {
-  const { id, deal, code, cardsLeft, marks, gaveUp } = round;
+  const { id, deal, code, cardsLeft, marks, gaveUp, scoring, points } = round;
   const [link, peeked, bySolution] = [linkTo(round, []), hasPeeked(round), round.state === "watched"];
-  return { id, deal, code, cardsLeft, marks, link, gaveUp, peeked, bySolution };
+  const moves = movesText(round.moves);
+  return { id, deal, code, cardsLeft, marks, link, gaveUp, peeked, bySolution, scoring, points, moves };
 }
 
 /** A round has one result. Finishing it again counts only if that does better, and the first score is then kept too.
- * A watched solution's result stands only while the player has none. */
+ * A result that a watched solution made, or may have led to before the player gave up, stands only while the player
+ * has none. */
 export function recordResult(round) {
   const result = resultOf(round);
   const earlier = results().find(({ id, bySolution }) => id === round.id && !bySolution);
-  if (earlier && (result.bySolution || !isBetter(result, earlier))) return;
+  const isBorrowed = result.bySolution || (round.gaveUp && round.marks.includes("watched"));
+  if (earlier && (isBorrowed || !isBetter(result, earlier))) return;
   result.firstCardsLeft = earlier?.firstCardsLeft ?? earlier?.cardsLeft;
-  write(RESULTS, [result, ...results().filter(({ id }) => id !== round.id)].slice(0, MOST_RESULTS));
+  result.firstPoints = earlier?.scoring === result.scoring ? (earlier.firstPoints ?? earlier.points) : null;
+  keepResults([result, ...results().filter(({ id }) => id !== round.id)]);
+}
+
+/** The points come later than the moves, and go wherever those were kept. A finish may only now prove the better. */
+export function keepPoints(round) {
+  const { id, scoring, points } = round;
+  const isSame = (other) => other.id === id && linkTo(other) === linkTo(round);
+  write(
+    ROUNDS,
+    keptRounds().map((other) => (isSame(other) ? { ...other, points } : other)),
+  );
+  const earlier = results().find((result) => result.id === id);
+  if (!earlier || round.isOpen) return;
+  if (earlier.moves !== movesText(round.moves)) return recordResult(round);
+  const counted = { ...earlier, scoring, points, link: linkTo(round, []) };
+  if (scoring !== earlier.scoring) counted.firstPoints = null;
+  keepResults(results().map((result) => (result.id === id ? counted : result)));
 }
 
 export function withdrawResult(round, isMeant = () => true) {
   const others = results().filter((result) => result.id !== round.id || !isMeant(result));
-  write(RESULTS, others);
+  keepResults(others);
 }
 
 export const withdrawWatchedResult = (round) => withdrawResult(round, ({ bySolution }) => bySolution);
@@ -73,7 +100,8 @@ export const withdrawWatchedResult = (round) => withdrawResult(round, ({ bySolut
 /** Marks a new round with what its player already knows of these cards. */
 export function markIfSeen(round) {
   if (round.lacksACard) return;
-  const isSame = (other, link) => (round.code ? other.code === round.code : link === linkTo(round, []));
+  const start = withoutAim(linkTo(round, []));
+  const isSame = (other, link) => (round.code ? other.code === round.code : withoutAim(link) === start);
   const earlier = [
     ...keptRounds().filter((other) => (other.moves.length || other.marks.length) && isSame(other, linkTo(other, []))),
     ...results().filter((result) => isSame(result, result.link)),

@@ -1,20 +1,51 @@
 // The rules of the round in play, in words.
 
 import { plural } from "../dom.js";
-import { JOKER, RANKLESS, RANKS, cardName, withArticle } from "./cards.js";
+import { JOKER, RANKLESS, RANKS, cardName, rankOf, withArticle } from "./cards.js";
+import { geometry } from "./geometry.js";
 import { effectWords, specialRules, traitWords, traitsOf } from "./mechanics.js";
 import { slotNamer } from "./naming.js";
 import { jokerCount, mostHeld } from "./packs.js";
 import { hiddenPile } from "./spots.js";
 
+const LEAST_OFFSET = 0.4; // in card widths, for one card to be plainly to the left of another
+
 const either = new Intl.ListFormat("en", { type: "disjunction" });
+const ORDINALS = new Intl.PluralRules("en", { type: "ordinal" });
+const ordinal = (count) => count + ({ one: "st", two: "nd", few: "rd" }[ORDINALS.select(count)] ?? "th");
 
 /** Or may come to have one, by a reward. */
 export const hasStock = ({ start }) => hiddenPile(start.stock).length + hiddenPile(start.spare).length > 0;
 
-export function moveName(round, { action, card, slot }) {
-  if (action === "tap") return `Tap the special card at ${slotNamer(round)(slot)}`;
-  return action === "draw" ? "Draw" : `Play the ${cardName(card)}${action === "hand" ? " from your hand" : ""}`;
+/** A card that was named without its suit may be of any. */
+const looksLike = (one, other) => one === other || one === rankOf(other) || other === rankOf(one);
+
+/** A card of the table, told apart by where it lies from any other that shows, covered or not, and looks like it. */
+function cardInWords(round, { card, column, slot }) {
+  const name = cardName(card);
+  const alike = round.table.filter((each) => looksLike(each.card, card));
+  if (alike.length < 2) return name;
+  if (round.layout.columns) return `${name} of column ${column + 1}`;
+  const { spots } = geometry(round.layout);
+  const offsets = alike.map(({ place }) => spots[place][0].x - spots[slot][0].x);
+  const before = offsets.filter((offset) => offset < 0).length;
+  const isInLine = offsets.filter((offset) => Math.abs(offset) < LEAST_OFFSET).length > 1;
+  if (isInLine) return `${name} at ${slotNamer(round)(slot)}`;
+  return alike.length === 2 ? `${before ? "right" : "left"} ${name}` : `${ordinal(before + 1)} ${name} from the left`;
+}
+
+/** `round` stands where the move is to be made. */
+export function moveName(round, move) {
+  if (move.action === "tap") return `Tap the special card at ${slotNamer(round)(move.slot)}`;
+  if (move.action === "hand") return `Play the ${cardName(move.card)} from your hand`;
+  return move.action === "draw" ? "Draw" : `Play the ${cardInWords(round, move)}`;
+}
+
+/** After a correction that took back these moves. The first of them may rest on any card, so none is blamed. */
+export function droppedNews(round, [first, ...rest]) {
+  const others = rest.length ? `, with ${plural(rest.length, "later move")}` : "";
+  const move = `Move ${round.moves.length + 1}, “${moveName(round, first)}”,`;
+  return `${move} no longer fits the cards. It was taken back${others}.`;
 }
 
 /** What the round's last move did. `before` is the position that it was made in. */
@@ -101,6 +132,8 @@ export function refusal(round, place, slot) {
   return waste.length ? misfit(round, pressed.card, waste.at(-1)) : "The first move is a draw.";
 }
 
+export const endName = (round) => (round.mayFinish ? "Finish" : "Give up");
+
 const ending = ({ position }, otherwise) => (position.hasExploded ? "A bomb went off." : otherwise);
 
 const STANDINGS = {
@@ -111,6 +144,7 @@ const STANDINGS = {
   lost: (round) =>
     `${ending(round, "No move is left.")} Your score is ${round.cardsLeft}: the cards still on the table.`,
   watched: () => "That was the solution. Undo takes all of it back.",
+  finished: () => "You finished this round. To start it afresh, open it under Your rounds.",
   givenUp: () => "You gave this round up. To start it afresh, open it under Your rounds.",
 };
 

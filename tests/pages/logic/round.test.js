@@ -4,8 +4,9 @@ import { test } from "node:test";
 import { given } from "./page.js";
 import { DRAW, FOUR, SIX, fork, lose, play, win } from "./rounds.js";
 import { Round } from "../../../api/static/play/round.js";
+import { droppedNews, endName } from "../../../api/static/play/words.js";
 
-const ACTIONS = ["move", "undo", "hint", "peek", "watch", "review", "lead", "name", "share"];
+const ACTIONS = ["move", "undo", "hint", "peek", "watch", "review", "lead", "name", "share", "end"];
 const standing = (round) => [round.state, round.isOpen, ACTIONS.filter((action) => round.allows(action)).join(" ")];
 
 test("each game offers the solver's moves, and shows no hidden card", () => {
@@ -29,14 +30,15 @@ test("each state allows its own actions", () => {
   assert.deepEqual(standing(play(fork(), [FOUR])), ["playing", true, ACTIONS.join(" ")]);
   assert.deepEqual(standing(win(fork())), ["won", false, "undo review lead name share"]);
   assert.deepEqual(standing(lose(fork())), ["lost", false, "undo review name share"]);
-  assert.deepEqual(standing(lose(fork({ along: "explore" }))), ["stuck", true, "undo lead name share"]);
+  assert.deepEqual(standing(lose(fork({ along: "explore" }))), ["stuck", true, "undo lead name share end"]);
   assert.deepEqual(standing(win(fork(), { bySolution: true })), ["watched", false, "undo review share"]);
   assert.deepEqual(standing(fork({ gaveUp: true })), ["givenUp", false, "share"]);
+  assert.deepEqual(standing(fork({ finished: true })), ["finished", false, "share"]);
 });
 
 test("a card that nobody named stops play until it is named", () => {
   const round = play(fork({ start: { columns: [["4S"]], waste: ["9H"], stock: 1 } }), [DRAW]);
-  assert.deepEqual(standing(round), ["needsCard", true, "undo name"]);
+  assert.deepEqual(standing(round), ["needsCard", true, "undo name end"]);
   round.name("stock:0", "5C");
   assert.equal(play(round, [FOUR]).state, "won");
 });
@@ -44,11 +46,37 @@ test("a card that nobody named stops play until it is named", () => {
 test("a correction takes back the moves that rested on the slip", () => {
   const round = win(fork());
   round.name("table:0:0", "9C");
-  assert.equal(round.dropIllegalMoves(), 2);
+  assert.equal(
+    droppedNews(round, round.dropIllegalMoves()),
+    "Move 2, “Play the 9 of clubs”, no longer fits the cards. It was taken back, with 1 later move.",
+  );
   assert.deepEqual(
     round.moves.map(({ column }) => column),
     [FOUR],
   );
+});
+
+test("a correction tells at once, even while another card is asked for", () => {
+  const round = play(fork({ start: { columns: [["9C", "4S"]], waste: ["5H"], stock: 1 } }), [FOUR, DRAW]);
+  round.name("table:0:0", "8C");
+  assert.deepEqual([round.dropIllegalMoves().length, round.state], [0, "needsCard"]);
+  round.name("waste:0", "9H");
+  assert.deepEqual([round.dropIllegalMoves().length, round.state], [2, "playing"]);
+});
+
+test("under a scoring, to stop is to give up only short of a target", () => {
+  for (const [fields, name, state] of [
+    [{}, "Give up", "givenUp"],
+    [{ scoring: "microsoft" }, "Finish", "finished"],
+    [{ scoring: "microsoft", target: 100, points: 100 }, "Finish", "finished"],
+    [{ scoring: "microsoft", target: 101, points: 100 }, "Give up", "givenUp"],
+    [{ scoring: "microsoft", target: 0 }, "Give up", "givenUp"],
+  ]) {
+    const round = play(fork(fields), [FOUR]);
+    assert.equal(endName(round), name);
+    round.end();
+    assert.equal(round.state, state);
+  }
 });
 
 test("a player who moves on from a solution makes its moves their own", () => {

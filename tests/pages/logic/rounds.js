@@ -13,6 +13,9 @@ export const fork = (fields = {}) =>
     ...fields,
   });
 
+export const level = (layout, start) =>
+  fork({ start, rules: { rules: "golf-b", draw_rule: "any-time", opening: "turned", layout } });
+
 export function play(round, places, { bySolution = false } = {}) {
   for (const place of places) round.make(round.moveAt(place), bySolution);
   return round;

@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 
 import { given } from "./page.js";
-import { fork, play } from "./rounds.js";
+import { level, play } from "./rounds.js";
 import { missingSpots, objection } from "../../../api/static/play/naming.js";
 import { Round } from "../../../api/static/play/round.js";
 import { moveNews, refusal } from "../../../api/static/play/words.js";
@@ -53,9 +53,6 @@ test("along a game, and from each of its positions, the moves and the player's v
     }
   }
 });
-
-const level = (layout, start) =>
-  fork({ start, rules: { rules: "golf-b", draw_rule: "any-time", opening: "turned", layout } });
 
 test("a move says all that it did, and a locked card says what it waits for", () => {
   const specials = {
