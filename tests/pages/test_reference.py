@@ -1,7 +1,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.support.pages import button
+from tests.support.pages import button, expect_to_fit_a_phone
 
 
 def test_find_a_route_and_try_it_with_a_key(own_api, page):
@@ -14,6 +14,7 @@ def test_find_a_route_and_try_it_with_a_key(own_api, page):
     page.get_by_placeholder("Find a route").fill("win_chance_lost")
     expect(routes).to_contain_text(["/v1/review"])
     expect(routes).to_have_count(1)
+    expect_to_fit_a_phone(page)
     page.get_by_placeholder("Find a route").fill("hidden_card")
     expect(page.locator("#finds")).to_contain_text("422: hidden_card_required: A face-down card")
 
