@@ -5,19 +5,19 @@ import { rulesName } from "../games.js";
 import { countKept } from "./counting.js";
 import { linkTo } from "./links.js";
 import { isUnfinished, keepRound, keptRounds, recordResult, results } from "./store.js";
-import { progressWords, resultWords, roundName, rulesOfLink } from "./summaries.js";
+import { opensAfresh, progressWords, resultWords, roundName, rulesOfLink } from "./summaries.js";
 import { endName } from "./words.js";
 
 const detail = (text) => element("span", { class: "detail" }, text);
 
 const scoringName = (scoring) => (/^\w+$/.test(scoring) ? `${scoring} scoring` : "own scoring");
 
-function dealCell(round, link) {
+function dealCell(round, link, opens = true) {
   const { code, scoring } = round;
   return element(
     "div",
     {},
-    element("a", { href: link }, roundName(round, link)),
+    element("a", opens ? { href: link } : {}, roundName(round, link)),
     detail([rulesName(rulesOfLink(link)), scoring && scoringName(scoring)].filter(Boolean).join(" · ")),
     code ? element("code", { class: "detail" }, code) : null,
   );
@@ -47,7 +47,10 @@ export function drawHistory(onTable) {
       dealCell(round, linkTo(round)),
       scoreCell(round, progressWords(round), element("button", { onclick: () => end(round) }, endName(round))),
     ]);
-  const finished = results().map((result) => [dealCell(result, result.link), scoreCell(result, resultWords(result))]);
+  const finished = results().map((result) => [
+    dealCell(result, result.link, opensAfresh(result)),
+    scoreCell(result, resultWords(result)),
+  ]);
   byId("unfinished").replaceChildren(waiting.length ? table(["Unfinished", "So far"], waiting) : "");
   byId("history").replaceChildren(
     finished.length ? table(["Finished", "Score"], finished) : note("Finished rounds appear here."),

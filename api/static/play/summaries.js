@@ -1,10 +1,10 @@
 // A round and its result, in the words of the history.
 
 import { plural } from "../dom.js";
-import { DEFAULT_GAME, GAMES, layoutOf } from "../games.js";
+import { DEFAULT_GAME, GAMES } from "../games.js";
 import { RANKLESS, UNSEEN, cardIndex } from "./cards.js";
 import { requestFromLink } from "./links.js";
-import { Position } from "./position.js";
+import { Round } from "./round.js";
 import { isCounted } from "./store.js";
 
 const NAMING_CARDS = 6;
@@ -30,11 +30,18 @@ export function rulesOfLink(link) {
   };
 }
 
+function startOf(link) {
+  const { board, ...rules } = rulesOfLink(link);
+  return new Round({ start: JSON.parse(board), rules });
+}
+
+/** A round that was given up before its first cards were named has no position to open. */
+export const opensAfresh = ({ deal, code, link }) => Boolean(deal || code) || !startOf(link).lacksACard;
+
 /** A board has no name, so it goes by its first open cards, which the player saw at the start. */
 export function roundName({ deal, code, marks }, link) {
   if (deal || code) return deal ? `Deal ${deal}` : "A deal by its code";
-  const { board, ...rules } = rulesOfLink(link);
-  const { table } = new Position(layoutOf(rules), JSON.parse(board));
+  const { table } = startOf(link).dealt;
   const open = table.filter(({ card, isCovered }) => !isCovered && ![UNSEEN, RANKLESS].includes(card));
   const cards = open.slice(0, NAMING_CARDS).map(({ card }) => cardIndex(card));
   return [marks.includes("along") ? "Played along" : "A board", cards.join(" ")].filter(Boolean).join(": ");

@@ -136,6 +136,8 @@ export const endName = (round) => (round.mayFinish ? "Finish" : "Give up");
 
 const ending = ({ position }, otherwise) => (position.hasExploded ? "A bomb went off." : otherwise);
 
+const afresh = (round) => (round.after(0).lacksACard ? "" : " To start it afresh, open it under Your rounds.");
+
 const STANDINGS = {
   needsCard: () => "Say which card is marked in gold.",
   stuck: (round) => ending(round, "No move is left here."),
@@ -144,8 +146,8 @@ const STANDINGS = {
   lost: (round) =>
     `${ending(round, "No move is left.")} Your score is ${round.cardsLeft}: the cards still on the table.`,
   watched: () => "That was the solution. Undo takes all of it back.",
-  finished: () => "You finished this round. To start it afresh, open it under Your rounds.",
-  givenUp: () => "You gave this round up. To start it afresh, open it under Your rounds.",
+  finished: (round) => `You finished this round.${afresh(round)}`,
+  givenUp: (round) => `You gave this round up.${afresh(round)}`,
 };
 
 /** Why no move can be made, or undefined if one can. */

@@ -12,7 +12,7 @@ import {
   recordResult,
   results,
 } from "../../../api/static/play/store.js";
-import { resultWords, roundName } from "../../../api/static/play/summaries.js";
+import { opensAfresh, resultWords, roundName } from "../../../api/static/play/summaries.js";
 
 beforeEach(() => storage.clear());
 
@@ -72,6 +72,12 @@ test("rounds played along go by their first cards, which later ones do not chang
   round.name("table:9:0", "J");
   assert.equal(nameOf(round), "Played along: 7 10 Q 4 2 K");
   assert.equal(nameOf(fork()), "A board: 4♠\uFE0E 6♦\uFE0E");
+});
+
+test("a result is no link if its first cards were never named", () => {
+  recordResult(fork({ id: 1, gaveUp: true }));
+  recordResult(fork({ id: 2, gaveUp: true, start: { columns: [["4"], ["??"]], waste: ["5"], stock: 1 } }));
+  assert.deepEqual(results().map(opensAfresh), [false, true]);
 });
 
 test("cards that were seen or peeked at are marked in a new round", () => {
