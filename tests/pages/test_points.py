@@ -36,6 +36,15 @@ def test_a_round_shows_its_points_and_at_its_end_the_best(server, page):
     expect(results(page).first).to_have_text(re.compile("^34 left, 1 point"))
 
 
+def test_the_most_that_a_win_earns_is_told_apart_from_the_most_of_all(server, page):
+    # Playing the 6 and stopping earns 9, and the win must pay for the 4 and the 5.
+    scoring = {"ranks": {"6": 9, "4": -1, "5": -1}}
+    open_round(page, server, board=FORK, scoring=scoring, level=3)
+    expect(page.locator("#round-title")).to_contain_text("Level 3 · Golf")
+    press(page, "112")
+    expect(page.locator("#points")).to_have_text("7 points of a possible 9 (7 with a win)")
+
+
 def test_a_scoring_of_ones_own_is_checked_before_it_counts(server, page):
     open_round(page, server, board=FORK, moves="4S")
     page.get_by_label("Count by").select_option("own")

@@ -19,7 +19,7 @@ function withLayoutOfCode(request) {
   return { ...request, ...(size && { layout: size }), ...(game && { rules: game }) };
 }
 
-export async function dealAsked({ scoring, target, points, run, ...request }, signal) {
+export async function dealAsked({ scoring, target, points, run, level, ...request }, signal) {
   const game = await post("/v1/position", withLayoutOfCode(request), { signal });
   const [rules, name] = [pickRules(game), request.deal?.trim()];
   // A code has suits, and is laid out by the opening, so it need not give a pasted board back.
@@ -27,7 +27,7 @@ export async function dealAsked({ scoring, target, points, run, ...request }, si
   const code = coded && JSON.stringify(coded.start) === JSON.stringify(game.start) ? game.code : null;
   const deal = name && !name.startsWith("golf") ? name : null;
   const marks = game.moves.length ? ["joined"] : [];
-  const dealt = new Round({ deal, code, start: game.start, moves: game.moves, rules, marks });
+  const dealt = new Round({ deal, code, level, start: game.start, moves: game.moves, rules, marks });
   return dealt.aimAt({ scoring, target, points, run });
 }
 

@@ -16,8 +16,12 @@ let shown = null; // the round and the aim that the form was last filled from
 
 async function bestWords({ start, rules, scoring, knowsEveryCard }, points, options) {
   if (!knowsEveryCard) return ". The best that was possible depends on cards that are unknown.";
-  const best = await post("/v1/solve", { position: start, ...rules, scoring }, options);
-  return best.points === points ? ", the best that was possible" : ` of a possible ${number(best.points)}`;
+  const solve = (goal) => post("/v1/solve", { position: start, ...rules, scoring, goal }, options);
+  const best = await solve("points");
+  if (best.points === points) return ", the best that was possible";
+  // The most points may leave cards on the table, and a pack lists the most that a win earns.
+  const won = best.solvable && best.cards_left ? ` (${number((await solve("winning-points")).points)} with a win)` : "";
+  return ` of a possible ${number(best.points)}${won}`;
 }
 
 /** The best would tell a player about the hidden cards, so it waits for the end. */

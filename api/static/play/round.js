@@ -14,13 +14,13 @@ export class Round {
    * `marks` say what helped the player (history.js), and `solutionMoves` how many of the last moves were a watched
    * solution's. `along` is the advice of a round whose cards the player names: "explore", "hints" or "asked".
    * `scoring` and `target` are those request fields, and `earned` the `{points, run}` of a game when it was joined.
-   * `points` is the server's count, or null until it has come. All of it is stored as JSON, so a new field needs a
-   * default. */
-  constructor({ id = Date.now(), deal = null, code = null, start, rules, ...progress }) {
+   * `points` is the server's count, or null until it has come. `level` is its place in the pack that it was opened from.
+   * All of it is stored as JSON, so a new field needs a default. */
+  constructor({ id = Date.now(), deal = null, code = null, level = null, start, rules, ...progress }) {
     const { moves = [], marks = [], solutionMoves = 0, gaveUp = false, finished = false } = progress;
     const { scoring = null, target = null, earned = null, points = null } = progress;
     Object.assign(this, { id, deal, code, start, moves, rules, marks, solutionMoves, gaveUp, finished });
-    Object.assign(this, { scoring, target, earned, points });
+    Object.assign(this, { level, scoring, target, earned, points });
     this.along = progress.along ?? (this.knowsEveryCard ? null : "asked");
     // A link's moves may name cards that its board lacks, and an undo must not forget them.
     const cards = cardsOf(start);

@@ -33,6 +33,7 @@ function aimed(next, asked, isResumed) {
 function putNew(dealt, news) {
   markIfSeen(dealt);
   const kept = !dealt.lacksACard && keptAt(linkTo(dealt)); // Two blank tables look alike, and are not the same game.
+  if (kept) kept.level = dealt.level;
   put(aimed(kept || dealt, dealt.aim, kept && kept.hasBegun), news);
 }
 

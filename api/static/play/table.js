@@ -97,7 +97,8 @@ export function drawTable(round, badges, onChoose) {
   drawSpecials(round, position);
 
   const title = round.deal ? `Deal ${round.deal}` : round.along && "Playing along";
-  byId("round-title").textContent = [title, rulesName(round.rules)].filter(Boolean).join(" · ");
+  const level = round.level && `Level ${round.level}`;
+  byId("round-title").textContent = [level, title, rulesName(round.rules)].filter(Boolean).join(" · ");
   byId("score").textContent = `Score: ${plural(round.cardsLeft, "card")} left`;
   if (focused.startsWith("pile-")) (byId(focused) ?? byId("felt")).focus({ preventScroll: true });
 }
