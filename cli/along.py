@@ -1,25 +1,35 @@
 """Plays along in a terminal: asks for each card as it turns up, and says what to do next."""
 
+from contextlib import suppress
 from itertools import takewhile
+from typing import NoReturn
 
 from caddie import solver
 from caddie.solver import Game, InputError
+from caddie.solver.engines.allowance import Allowance
 from caddie.solver.errors import count, printable, quote
 from caddie.solver.formats.cards import read_card
 from caddie.solver.formats.moves import read_moves
 from caddie.solver.formats.notices import Notices
 from caddie.solver.game.cards import FACE_DOWN
 from caddie.solver.game.layouts import Layout
-from caddie.solver.questions.exploring import read_aim
+from caddie.solver.questions.exploring import beyond_any_deal, could_any_deal_reach, read_aim
 
 from . import display
-from .errors import CommandError
+from .kept_games import KeptGame, Wishes
 from .notes import Notes, Spot
 
-_GREETING = """Type each card as 7, 10 or Q, with its suit if you like, as in 7H. Several may share a line.
+_HELP = """Type each card as 7, 10 or Q, with its suit if you like, as in 7H. Several may share a line.
 Go from left to right. Columns, rows and slots count from 0, from the most buried cards to the open ones.
-Type "fix" to correct a card, or "quit" to stop."""
+If the game is under way, type - for each card that is gone.
+At any question you may also type:
+  undo   to take back your last answer
+  fix    to correct any card
+  stock  to correct the size of the stock
+  quit   to stop. "caddie explore --resume" goes on from there.
+  help   to see this again"""
 
+_GONE = "-"
 _DRAWN = {"stock": "dealt cards", "spare": "cards that rewards added"}
 
 
@@ -27,36 +37,184 @@ class _QuitError(Exception):
     """The player has had enough."""
 
 
-def play_along(notes: Notes, scoring: str | None, target: int | None, fair: bool) -> None:
-    if fair and (scoring, target) != (None, None):
-        raise InputError(
-            "invalid_option", "Fair hints aim for a clear table, so they take no scoring or target.", "fair"
-        )
-    read_aim(notes.rules.table, scoring, target, None, None)  # A bad aim is refused before any card has been typed.
-    print(_GREETING)
+class _ChangedError(Exception):
+    """A command has changed the notes, so the question that was being asked may no longer stand."""
+
+
+def play_along(notes: Notes, wishes: Wishes, kept: KeptGame) -> None:
+    conversation = _Conversation(notes, wishes, kept)
+    print(_HELP)
+    if kept.path.exists():
+        print("\nThis is where you left off. If you have made the moves below already, do not make them again.")
+    elif notes.known:
+        kept.save(notes, wishes)
     try:
+        with suppress(_QuitError):
+            conversation.run()
+    except KeyboardInterrupt:
+        print()
+        raise SystemExit(130) from None
+    finally:
+        if kept.path.exists():
+            print(f"The game is kept. To go on with it: {kept.command}")
+
+
+class _Conversation:
+    def __init__(self, notes: Notes, wishes: Wishes, kept: KeptGame) -> None:
+        """A bad aim is refused before any card has been typed."""
+        self.notes, self.wishes, self.kept, self.layout = notes, wishes, kept, notes.rules.table
+        self.aim = read_aim(self.layout, **wishes.aim)
+        if wishes.fair and wishes.target is not None:
+            raise InputError("invalid_option", "Fair hints aim for a clear table, so they take no target.", "fair")
+        if self.aim.mark and not notes.known and not could_any_deal_reach(notes.rules, self.aim, Allowance()):
+            raise beyond_any_deal(self.aim.mark)
+        self.earlier: list[Notes] = []  # as they were before each answer
+        self.drawn_on_board = 0  # how much smaller the stock is on the last board than at the start
+
+    def run(self) -> None:
         while True:
-            notes = _with_missing_cards(notes)
-            game = notes.game()
-            if lost := len(notes.moves) - len(game.moves):
-                print(f"Undo {count(lost, 'move')}, which the corrected card does not allow.")
-                notes = notes.after(lost, ())
-            print(f"\n{display.board(game)}\n")
-            notes = _follow_hint(notes, game) if fair else _follow_lead(notes, game, scoring, target)
-    except _QuitError:
-        return
+            with suppress(_ChangedError):
+                while missing := self.notes.missing():
+                    self._ask_for_cards(missing)
+                game = self.notes.game()
+                self.drawn_on_board = self.notes.stock_size - len(game.position.stock)
+                earned = self.aim.earned(game.start, game.moves)
+                points = f"\nPoints: {earned.points:,}   Run: {earned.run}" if self.aim.scoring else ""
+                print(f"\n{display.board(game)}{points}\n")
+                if self.wishes.fair:
+                    self._follow_hint(game)
+                else:
+                    self._follow_lead(game)
 
+    def _note(self, notes: Notes) -> None:
+        """Takes down an answer."""
+        if notes != self.notes:
+            self.earlier.append(self.notes)
+            self.notes = notes
+            self.kept.save(notes, self.wishes)
 
-def _ask(question: str, *, may_end: bool = False) -> str:
-    try:
-        answer = input(f"{question} ").strip()
-    except EOFError:
-        if not may_end:
-            raise CommandError("The input ended before the game did.") from None
-        answer = "quit"
-    if answer.lower() == "quit":
+    def _ask(self, question: str) -> str:
+        """Any answer but a command."""
+        while True:
+            try:
+                answer = input(f"{question} ").strip()
+            except EOFError:
+                print()
+                raise _QuitError from None
+            try:
+                match answer.lower().split():
+                    case ["quit" | "exit"]:
+                        raise _QuitError
+                    case ["help" | "?"]:
+                        print(_HELP)
+                    case ["undo"]:
+                        self._undo()
+                    case ["fix"]:
+                        self._correct(self._with_right_cards())
+                    case ["stock", *size]:
+                        self._correct(self._with_right_stock(" ".join(size)))
+                    case _:
+                        return answer
+            except InputError as error:
+                _refuse(error)
+
+    def _undo(self) -> NoReturn:
+        if not self.earlier:
+            raise InputError("invalid_option", 'There is no answer to take back. Type "fix" to correct a card.')
+        later, self.notes = self.notes, self.earlier.pop()
+        self.kept.save(self.notes, self.wishes)
+        print("Your last answer is taken back.")
+        if steps := display.steps_text(*self.notes.way_from(later), self.layout):
+            print(f"If you have made the moves that came of it, go back:\n{steps}")
+        raise _ChangedError
+
+    def _correct(self, notes: Notes) -> NoReturn:
+        if lost := notes.moves_ruled_out():
+            print(f"That rules out the last {count(lost, 'move')}. Undo any that you made.")
+        self._note(notes.after(lost, ()))
+        raise _ChangedError
+
+    def _with_right_stock(self, size: str) -> Notes:
+        """It goes by the last board, since a wrong size may have kept the player from the moves that follow."""
+        shown = self.notes.stock_size - self.drawn_on_board
+        size = size or self._ask(f"Before any moves just listed, was the stock's size {shown}? If not, give it:")
+        if size and not (size.isdecimal() and len(size) < 4):
+            raise InputError("invalid_option", f"{quote(size)} is not a number of cards.")
+        return self.notes.with_stock_size(int(size or shown) + self.drawn_on_board)
+
+    def _with_right_cards(self) -> Notes:
+        """All the wrong cards are forgotten before any is asked for again. That lets two of them change places."""
+        notes, known = self.notes, self.notes.known
+        spots = {str(number): spot for number, spot in enumerate(known, 1)}
+        rows = [(number, known[spot], _spot_name(spot, self.layout)) for number, spot in spots.items()]
+        print(display.table([("Number", "Card", "Where"), *rows]))
+        while True:
+            chosen = dict.fromkeys(self._ask("The numbers of the wrong cards?").replace(",", " ").split())
+            if not (strays := [word for word in chosen if word not in spots]):
+                break
+            print(f"{printable(quote(strays[0]))} is not a number in that list. Press Enter to correct nothing.")
+        waiting = [spots[number] for number in chosen]
+        for spot in waiting:
+            notes = notes.with_card(spot, FACE_DOWN)
+        while waiting:
+            answer = self._ask(
+                f"The right card of {_spot_name(waiting[0], self.layout)}, in place of {known[waiting[0]]}?"
+            )
+            try:
+                notes = notes.with_card(waiting[0], read_card(answer))
+                waiting.pop(0)
+            except InputError as error:
+                _refuse(error)
+        return notes
+
+    def _ask_for_cards(self, missing: list[Spot]) -> None:
+        words = self._ask(_question(missing, self.layout)).replace(",", " ").split()
+        if len(words) > len(missing):
+            print(f"That is {len(words)} cards, and there is room for {len(missing)}.")
+            return
+        notes = self.notes
+        spots = (spot for spot in missing if spot in notes.cards)  # A card that is gone takes its covers along.
+        try:
+            for word, spot in zip(words, spots, strict=False):
+                notes = notes.without(spot) if word == _GONE else notes.with_card(spot, read_card(word))
+        except InputError as error:
+            _refuse(error)
+        if self.notes.is_whole and not notes.is_whole:
+            print('As the game is under way, type "stock" to give the size of the stock.')
+        self._note(notes)
+
+    def _follow_lead(self, game: Game) -> None:
+        found = solver.explore(game, **self.wishes.aim)
+        display.print_notices(found.notices)
+        print(display.exploration_text(found, self.layout))
+        if found.status == "look":
+            self.notes = self.notes.after(found.undo, found.solution)
+            return
+        try:
+            self._end()
+        except _ChangedError:
+            if found.undo or found.solution:
+                print("This counts from the last board. If you began on the moves below it, first go back to there.")
+            raise
+
+    def _follow_hint(self, game: Game) -> None:
+        hint = solver.hint(game)
+        print(display.hint_text(hint, self.layout))
+        while hint.best:
+            answer = self._ask(f'Your move: a card or "draw". Enter is {display.move_text(hint.best, self.layout)}.')
+            try:
+                self._note(self.notes.after(0, (_move_meant(game, answer) if answer else hint.best,)))
+                return
+            except InputError as error:
+                _refuse(error)
+        self._end()
+
+    def _end(self) -> NoReturn:
+        """A verdict is only as good as the cards that were typed."""
+        while self._ask('Press Enter to finish, or type "fix" if a card was wrong.'):
+            print(_HELP)
+        self.kept.forget()
         raise _QuitError
-    return "fix" if answer.lower() == "fix" else answer
 
 
 def _refuse(error: InputError) -> None:
@@ -92,76 +250,6 @@ def _question(missing: list[Spot], layout: Layout) -> str:
     places = ", ".join(str(spot.number % (layout.columns or layout.slots)) for spot in row)
     where = f"row {first.number // layout.columns}, in columns" if layout.columns else "slots"
     return f"The {len(row)} cards of {where} {places}?"
-
-
-def _with_missing_cards(notes: Notes) -> Notes:
-    while missing := notes.missing():
-        if (answer := _ask(_question(missing, notes.rules.table))) == "fix":
-            notes = _corrected(notes)
-        elif len(words := answer.replace(",", " ").split()) > len(missing):
-            print(f"That is {len(words)} cards, and there is room for {len(missing)}.")
-        else:
-            try:
-                for spot, word in zip(missing, words, strict=False):
-                    notes = notes.with_card(spot, read_card(word))
-            except InputError as error:
-                _refuse(error)
-    return notes
-
-
-def _corrected(notes: Notes) -> Notes:
-    """All the wrong cards are forgotten before any is asked for again. That lets two of them change places."""
-    known, layout = notes.known, notes.rules.table
-    spots = {str(number): spot for number, spot in enumerate(known, 1)}
-    rows = [(number, known[spot], _spot_name(spot, layout)) for number, spot in spots.items()]
-    print(display.table([("Number", "Card", "Where"), *rows]))
-    while True:
-        chosen = dict.fromkeys(_ask("The numbers of the wrong cards?").replace(",", " ").split())
-        if not (strays := [word for word in chosen if word not in spots]):
-            break
-        print(f"{printable(quote(strays[0]))} is not a number in that list. Press Enter to correct nothing.")
-    waiting = [spots[number] for number in chosen]
-    for spot in waiting:
-        notes = notes.with_card(spot, FACE_DOWN)
-    while waiting:
-        answer = _ask(f"The right card of {_spot_name(waiting[0], layout)}, in place of {known[waiting[0]]}?")
-        if answer == "fix":
-            return _corrected(notes)
-        try:
-            notes = notes.with_card(waiting[0], read_card(answer))
-            waiting.pop(0)
-        except InputError as error:
-            _refuse(error)
-    return notes
-
-
-def _ended(notes: Notes) -> Notes:
-    """A verdict is only as good as the cards that were typed."""
-    if _ask('Press Enter to finish, or type "fix" if a card was wrong.', may_end=True) != "fix":
-        raise _QuitError
-    return _corrected(notes)
-
-
-def _follow_lead(notes: Notes, game: Game, scoring: str | None, target: int | None) -> Notes:
-    found = solver.explore(game, scoring=scoring, target=target)
-    print(display.exploration_text(found))
-    return notes.after(found.undo, found.solution) if found.status == "look" else _ended(notes)
-
-
-def _follow_hint(notes: Notes, game: Game) -> Notes:
-    hint = solver.hint(game)
-    print(display.hint_text(hint))
-    while hint.best:
-        answer = _ask(f'Your move: a card, "draw" or "undo". Enter is {hint.best}.')
-        if answer == "fix":
-            return _corrected(notes)
-        if answer.lower() == "undo":
-            return notes.after(min(len(notes.moves), 1), ())
-        try:
-            return notes.after(0, (_move_meant(game, answer) if answer else hint.best,))
-        except InputError as error:
-            _refuse(error)
-    return _ended(notes)
 
 
 def _move_meant(game: Game, answer: str) -> solver.Move:

@@ -10,6 +10,7 @@ from typing import Any
 from caddie.solver import (
     Exploration,
     Game,
+    Layout,
     Move,
     Peek,
     Position,
@@ -78,35 +79,36 @@ def _moves(game: Game, moves: Iterable[Move]) -> str:
     return textwrap.fill(write_moves(moves, has_twins=game.rules.table.copies > 1), 80)
 
 
-def _move(move: Move) -> str:
+def move_text(move: Move, layout: Layout) -> str:
     if move.action == "draw":
         return f"draw {move.card or ''}".strip()
-    if move.action != "play":
-        return f"tap slot {move.slot}" if move.action == "tap" else f"{move.card} from the hand"
-    return f"{move.card} from {'column' if move.slot is None else 'slot'} {move.place}"
+    if move.place is None:
+        return f"{move.card} from the hand"
+    place = f"column {move.place % layout.columns}" if layout.columns else f"slot {move.place}"
+    return f"tap the special card in {place}" if move.action == "tap" else f"{move.card} from {place}"
 
 
-def hint_text(hint: Any) -> str:
+def hint_text(hint: Any, layout: Layout) -> str:
     if not hint.options:
         return "The game is won." if hint.status == "won" else "No move is left."
     if isinstance(hint, Peek):
-        rows = [(_move(option.move), _result(option), option.reason) for option in hint.options]
+        rows = [(move_text(option.move, layout), _result(option), option.reason) for option in hint.options]
         stop = "" if hint.best else f"\n\nStopping here is best, with {count(hint.points or 0, 'point')}."
         return table([("Move", "Best result", "Why"), *rows]) + stop
     figures = [
-        (_move(option.move), f"{option.win_chance:.2%}", f"{option.expected_cards_left:.2f}", option.reason)
+        (move_text(option.move, layout), f"{option.win_chance:.2%}", f"{option.expected_cards_left:.2f}", option.reason)
         for option in hint.options
     ]
     note = "The win chances are exact." if hint.exact else "The win chances are estimates."
     return f"{table([('Move', 'Win chance', 'Cards left', 'Why'), *figures])}\n\n{note}"
 
 
-def _review(review: Review) -> str:
+def _review(review: Review, layout: Layout) -> str:
     if not review.steps:
         return "No moves have been made. Give them with --moves."
     rows: list[list[object]] = [["", "Move", "Best result after it"]]
     for index, step in enumerate(review.steps):
-        rows.append([index, _move(step.move), _result(step.after)])
+        rows.append([index, move_text(step.move, layout), _result(step.after)])
         if step.points_lost is not None:
             rows[-1].append(f"{step.points_lost:,}")
         if step.fair:
@@ -162,20 +164,28 @@ def _simulation(played: Simulation) -> str:
     return "\n".join(lines)
 
 
-def _order(move: str) -> str:
-    return move.capitalize() if move.startswith("tap") else f"Play {move}"
+def steps_text(undo: int, moves: Iterable[Move], layout: Layout) -> str:
+    steps = [f"Undo {count(undo, 'move')}"] if undo else []
+    for action, alike in groupby(moves, lambda move: move.action):
+        named = [move_text(move, layout) for move in alike]
+        if action == "draw":
+            steps.append(f"Draw {count(len(named), 'card')}")
+        else:
+            steps += [each.capitalize() if action == "tap" else f"Play {each}" for each in named]
+    return "\n".join(f"  {step}." for step in steps)
 
 
-def exploration_text(found: Exploration) -> str:
-    if found.status == "impossible":
-        return "Impossible: no line reaches the aim, and none turns up another card."
-    steps = [f"Undo {count(found.undo, 'move')}."] if found.undo else []
-    for is_draw, moves in groupby(found.solution, lambda move: move.action == "draw"):
-        named = [_move(move) for move in moves]
-        steps += [f"Draw {count(len(named), 'card')}."] if is_draw else [f"{_order(each)}." for each in named]
+def exploration_text(found: Exploration, layout: Layout) -> str:
+    steps = steps_text(found.undo, found.solution, layout)
     if found.status == "look":
-        return "\n".join(["Look at another card:", *(f"  {step}" for step in steps)])
-    return "\n".join(["Solved:", *(f"  {step}" for step in steps)]) if steps else "Solved: the aim is reached."
+        given_up = "The aim is out of reach, so this leads to the best that there is.\n" * found.out_of_reach
+        return f"{given_up}Look at another card:\n{steps}"
+    end = f"{count(found.cards_left, 'card')} left" if found.cards_left else "a clear table"
+    end = end if found.points is None else f"{count(found.points, 'point')} and {end}"
+    if found.status == "solved":
+        return f"Solved: these moves end with {end}.\n{steps}" if steps else f"Solved: you have {end}."
+    way = f"These moves lead to it.\n{steps}" if steps else "You have it now."
+    return f"Impossible: no line reaches the aim. The best result {'found ' * bool(found.notices)}is {end}. {way}"
 
 
 def answer_text(game: Game, answer: object) -> str:
@@ -189,15 +199,15 @@ def answer_text(game: Game, answer: object) -> str:
         case Replay():
             text = _replay(answer)
         case Review():
-            text = _review(answer)
+            text = _review(answer, game.rules.table)
         case Exploration():
-            text = exploration_text(answer)
+            text = exploration_text(answer, game.rules.table)
         case Rating():
             text = _rating(answer)
         case Simulation():
             text = _simulation(answer)
         case _:
-            text = hint_text(answer)
+            text = hint_text(answer, game.rules.table)
     return f"{board(game)}\n\n{text}"
 
 

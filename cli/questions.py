@@ -21,6 +21,7 @@ from caddie.solver.questions.simulating import DEFAULT_GAMES, DEFAULT_PLAYER
 
 from . import display, options
 from .along import play_along
+from .kept_games import KeptGame, Wishes
 from .notes import Notes
 from .progress import progress_bar
 
@@ -90,28 +91,40 @@ def review(game: Game, fair: bool, goal: str | None, scoring: str | None, as_jso
 @click.command(epilog="GAME is a file, or - for stdin: the game's start, with ?? for each card not yet seen.")
 @options.game
 @options.scoring
-@click.option("--target", type=int, help="With --scoring, the points to aim for, in place of a clear table.")
+@click.option("--target", type=int, help="With --scoring, the total to aim for, in place of the most points.")
+@click.option("--points", type=int, help="With --scoring, the total that a game had where you joined it.")
+@click.option("--run", type=int, help="Likewise, the cards that had been played there since the last draw.")
 @click.option("--along", is_flag=True, help="Go on from GAME, asking for each card as it turns up.")
-@click.option("--fair", is_flag=True, help="Play along by fair hints, for a player who cannot undo.")
+@click.option("--fair", is_flag=True, default=None, help="Play along by fair hints, for a player who cannot undo.")
+@click.option("--resume", is_flag=True, help="Go on with the game that was left last, or the one kept in GAME.")
 @options.as_json
-def explore(scoring: str | None, target: int | None, along: bool, fair: bool, as_json: bool, **flags: Any) -> None:
-    """Lead a player who sees only some cards, and can undo.
+def explore(along: bool, resume: bool, as_json: bool, **flags: Any) -> None:
+    """Lead a player who sees only some cards, and can undo: to a clear table or, with --scoring, to the most points.
 
     With no GAME it plays along: it asks for the cards that show, and then for each one as it turns up.
     """
-    is_new = all(flags[name] is None for name in ("name", "deal", "board", "position", "moves"))
-    if is_new and not as_json:
+    wishes = Wishes(*(flags.pop(name) for name in Wishes._fields))
+    given = [name for name, value in flags.items() if value is not None]
+    if as_json and (along or wishes.fair or resume):
+        detail = "It prints one reply, so it cannot go with --along, --fair or --resume."
+        raise InputError("invalid_option", detail, "json")
+    if resume:
+        for name in set(given) - {"name"}:
+            raise InputError("invalid_option", "A game that is resumed has its own cards and rules.", name)
+        notes, earlier = (kept := KeptGame.named(flags["name"])).load()
+        play_along(notes, earlier._replace(**wishes.given), kept)
+    elif set(given) <= set(RULE_FIELDS) and not as_json:
         rules = override_rules(DEFAULT_RULES, **{name: flags[name] for name in RULE_FIELDS})
-        play_along(Notes.blank(rules), scoring, target, fair)
-        return
-    game = options.load_game(**flags)
-    display.print_notices(game.notices)
-    if not (along or fair):
-        _answer(game, solver.explore(game, scoring=scoring, target=target), as_json)
-    elif as_json:
-        raise InputError("invalid_option", "It prints one reply, so it cannot go with --along or --fair.", "json")
+        play_along(Notes.blank(rules), wishes, KeptGame.new())
     else:
-        play_along(Notes.of(game), scoring, target, fair)
+        game = options.load_game(**flags)
+        display.print_notices(game.notices)
+        if along or wishes.fair:
+            play_along(Notes.of(game), wishes, KeptGame.new())
+        else:
+            answer = solver.explore(game, **wishes.aim)
+            display.print_notices(answer.notices)
+            _answer(game, answer, as_json)
 
 
 @game_command
