@@ -1,11 +1,13 @@
 """Games with unknown cards, and a plain search of what their known cards allow, with its own idea of the rules."""
 
+from collections import Counter
 from functools import cache
+from itertools import permutations
 
 from hypothesis import strategies as st
 
-from caddie.solver import Game, Layout, Position, Rules
-from caddie.solver.game.cards import FACE_DOWN
+from caddie.solver import Card, Game, Layout, Position, Rules
+from caddie.solver.game.cards import DECK, FACE_DOWN, JOKER
 from caddie.solver.game.moves import DRAW, play
 from caddie.solver.game.state import count_points
 from tests.support import any_layout
@@ -50,6 +52,33 @@ def partly_known(draw, most_slots=8):
         {each for each in group if chooser.random() < share} for group, share in zip(unseen(game), shares, strict=True)
     )
     return game, as_known(game, slots, stock)
+
+
+@st.composite
+def with_two_unknown(draw):
+    """The start of a game in which one may draw at any time. Few cards are unseen, so some ranks are scarce."""
+    dealt = draw(any_layout.games(7, stocks=(2, 3, 5), most_unseen=5))
+    layout = Layout(**dealt.rules.table.to_json() | {"face_down": "covered"})
+    rules = Rules(dealt.rules.name, "any-time", dealt.rules.opening, layout)
+    game = Game(Position.of_piles(rules.table, dealt.start.piles, dealt.start.waste, dealt.start.stock), rules)
+    slots, stock = unseen(game)
+    slots = draw(st.permutations(sorted(slots)))[: draw(st.integers(0, 2))]
+    return as_known(game, slots, draw(st.permutations(sorted(stock)))[: 2 - len(slots)])
+
+
+def deals_that_fit(known):
+    """One for each way to give ranks to the unknown cards."""
+    start, layout = known.start, known.rules.table
+    pack = Counter(card.rank for card in (*DECK * layout.decks, *[JOKER] * layout.jokers))
+    cards = [*(card for pile in start.piles for card in pile), *start.waste, *start.stock]
+    pack -= Counter(card.rank for card in cards if card)
+    for ranks in set(permutations(pack.elements(), cards.count(None) + cards.count(FACE_DOWN))):
+        guesses = map(Card, ranks)
+        *piles, stock = (
+            [next(guesses) if card in (None, FACE_DOWN) else card for card in pile]
+            for pile in (*start.piles, start.stock)
+        )
+        yield Game(Position.of_piles(layout, piles, start.waste, stock), known.rules)
 
 
 def sure_lines(game):

@@ -17,11 +17,22 @@ from caddie.solver.engines.exploring.leading import FEW_UNDOS, Lead
 from caddie.solver.engines.exploring.replaying import checked_moves
 from caddie.solver.formats.scorings import as_scoring
 from caddie.solver.game.games import Game
+from caddie.solver.game.moves import DRAW
+from caddie.solver.game.state import count_points
 from tests.support.builds import on_each_build
 from tests.support.costly import SIXTEEN_COLUMNS, large_game
-from tests.support.exploring import as_known, partly_known, points_along, sure_lines, unseen
+from tests.support.exploring import (
+    as_known,
+    deals_that_fit,
+    partly_known,
+    points_along,
+    sure_lines,
+    unseen,
+    with_two_unknown,
+)
 from tests.support.points import scorings
 
+SEVENS = {"ranks": {"7": 1}}
 HIDDEN_BOTTOM = {"columns": 2, "rows": 2, "face_down": [0, 1]}
 
 
@@ -35,7 +46,10 @@ def undos_to_join(line, standing):
 
 def results_of(game, lines, scoring):
     """The points of each line, and then the cards that it takes, so that the greatest is the best."""
-    return {line: (points_along(game, as_scoring(scoring), line), len(line) - line.count(None)) for line in lines}
+    return {
+        line: (points_along(game, as_scoring(scoring), line) if scoring else 0, len(line) - line.count(None))
+        for line in lines
+    }
 
 
 def check(game, known, lines, results, **aim):
@@ -97,6 +111,78 @@ def test_points_agree_with_brute_force():
     agrees()
     assert min(statuses[each] for each in ("solved", "look", "impossible", "target")) > 15
     assert min(statuses["most", "solved"], statuses["most", "look"]) > 15
+
+
+def is_given_up(game, scoring, target):
+    try:
+        return explore(game, scoring=scoring, target=target).out_of_reach
+    except InputError as refusal:
+        return refusal.field == "target"
+
+
+@pytest.mark.parametrize("examples", [25, pytest.param(1500, marks=pytest.mark.soak)])
+def test_a_target_is_given_up_just_when_no_unknown_cards_could_bring_it(examples):
+    @settings(max_examples=examples)
+    @given(with_two_unknown(), st.data())
+    def agrees(known, data):
+        scoring = data.draw(scorings(known.rules.table.slots))
+        most = max(solve(deal, scoring=scoring).points for deal in deals_that_fit(known))
+        assert (is_given_up(known, scoring, most), is_given_up(known, scoring, most + 1)) == (False, True)
+
+    agrees()
+
+
+def test_a_target_that_the_deal_does_not_allow_ends_with_its_most_points():
+    led = follow(Rules("tripeaks"), 3, "microsoft", 60_000)  # It checks the end against the 51,500 of `solve`.
+    assert (led.is_solved, led.given_up_after < 40) == (False, True)
+
+
+def test_four_sevens_are_given_up_when_one_is_drawn_and_the_table_is_cleared_all_the_same():
+    game = read_game(1, rules="tripeaks")
+    seven = [card.rank for card in game.start.stock].index(7)
+    for draws in seven, seven + 1:
+        drawn = game.after(*[DRAW] * draws)
+        assert is_given_up(as_known(drawn, *unseen(drawn)), SEVENS, 4) == (draws > seven)
+    assert follow(game.rules, 1, SEVENS, 4).cards_left == 0
+
+
+@pytest.mark.parametrize(
+    ("rules", "scoring", "most"),
+    [("tripeaks", "microsoft", 84_900), ("tripeaks", "windows", 466), ("golf-b", SEVENS, 4)],
+)
+def test_a_target_that_no_deal_could_reach_is_refused(rules, scoring, most):
+    game = read_game(3, rules=rules).as_seen()
+    assert explore(game, scoring=scoring, target=most).status == "look"
+    with pytest.raises(InputError, match="No deal of this game can reach") as refusal:
+        explore(game, scoring=scoring, target=most + 1)
+    assert (refusal.value.code, refusal.value.field) == ("invalid_option", "target")
+
+
+@pytest.mark.parametrize(
+    ("rules", "scoring"),
+    [
+        (Rules("tripeaks"), "microsoft"),
+        (Rules("tripeaks", "when-stuck"), "pysolfc"),
+        (Rules("golf-a", opening="draw-first"), "windows"),
+        (Rules("golf-c", opening="free", layout={"columns": 5, "rows": 3, "face_down": "covered"}), "aisleriot"),
+    ],
+    ids=lambda value: getattr(value, "name", value),
+)
+@pytest.mark.parametrize("numbers", [[1], pytest.param(range(2, 100), marks=pytest.mark.soak)])
+def test_following_it_ends_with_the_most_points_of_solve(rules, scoring, numbers):
+    assert all(follow(rules, number, scoring).is_solved for number in numbers)
+
+
+@pytest.mark.parametrize("scoring", ["microsoft", "aisleriot"])
+def test_a_game_joined_midway_goes_on_from_its_points_and_its_run(scoring):
+    game = read_game(3, rules="tripeaks")
+    best = solve(game, scoring=scoring)
+    for made in range(len(best.solution) - 12, len(best.solution), 4):
+        moves = best.solution[:made]
+        points, run = count_points(as_scoring(scoring), game.start, moves)
+        joined = Game(game.after(*moves).position, game.rules)
+        assert explore(joined, scoring=scoring, points=points, run=run).points == best.points
+        assert explore(joined, scoring=scoring, points=points, run=run, target=best.points + 1).out_of_reach
 
 
 def test_following_it_spares_the_player():
@@ -202,6 +288,18 @@ def test_a_wrong_line_is_never_given(lead):
     game = read_game(position={"columns": [["4S"], ["3S"]], "waste": ["5H"], "stock": 2})
     with pytest.raises(DisagreementError):
         checked_moves(game, CLEAR_TABLE, lead)
+
+
+def test_a_best_result_that_is_too_hard_to_prove_is_not_called_the_best():
+    game = read_game(1, rules="golf-a", layout=SIXTEEN_COLUMNS | {"stock": 8})
+    scoring = {"run": [1], "step": 1, "ranks": {"7": 10_000}, "floor": 0}
+    target = 10_000 * (1 + [card.rank for card in game.start.by_slot].count(7)) - 1
+    with Allowance(work=300 * MILLISECOND).in_force():
+        found = explore(game, scoring=scoring, target=target)
+    assert (found.status, "too hard to prove" in found.notices[0]) == ("impossible", True)
+    assert verify(game, found.solution, scoring=scoring).points == found.points > 0
+    with Allowance(work=50 * MILLISECOND).in_force(), pytest.raises(TooHardError):
+        explore(game, scoring=scoring)
 
 
 def test_what_is_too_hard_is_not_called_impossible():
