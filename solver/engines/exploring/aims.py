@@ -16,8 +16,8 @@ from ..allowance import MILLISECOND, Allowance, LimitError
 from ..engine import engine_for
 from ..knowledge import Knowledge
 
-# A mark that takes more work than this to rule out is still hoped for. The player's own matters more than another.
-_WORK_TO_RULE_OUT_THE_AIM = 500 * MILLISECOND
+# A mark that takes more work than this to rule out is still hoped for. A player's own target is worth the most.
+_WORK_TO_RULE_OUT_A_TARGET = 500 * MILLISECOND
 _WORK_TO_RULE_OUT = 100 * MILLISECOND
 
 
@@ -58,7 +58,7 @@ class Aim:
         """False is a proof that no line does, whatever the unknown cards are."""
         if not self.scoring and mark.points:
             return False
-        work = _WORK_TO_RULE_OUT_THE_AIM if mark == self.mark else _WORK_TO_RULE_OUT
+        work = _WORK_TO_RULE_OUT_A_TARGET if self.scoring and mark == self.mark else _WORK_TO_RULE_OUT
         with suppress(LimitError), allowance.at_most(work):
             return engine_for(knowledge.rules).could_reach(knowledge, *mark, self.scoring, earned, allowance)
         return True

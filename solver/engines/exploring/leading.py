@@ -47,29 +47,28 @@ class Guide:
             solved = self._sure_lead()
         if solved and (self.aim is not CLEAR_TABLE or self.standing - solved.kept <= FEW_UNDOS):
             return solved
-        is_out_of_reach = bool(mark and not solved and not self.start.could_reach(mark))
+        if not (look := engine_for(self.game.rules).best_look(self.knowledge, self.allowance)):
+            return solved or self._last_lead()
+        kept, line, chance = look
+        if solved:
+            return Lead("look", kept, line) if _is_worth_trying(self.game, kept, chance, solved) else solved
+        was_won = self.aim is CLEAR_TABLE and chance > 0  # in some deal that was played out
+        is_out_of_reach = bool(mark and not was_won and not self.start.could_reach(mark))
         if is_out_of_reach or not mark:
             way = self.start.good_way()
             if not self.start.could_reach(way.end.next_better):
                 return self._lead_to_best(way, Outlook.good_way)
-        if look := self._look(solved):
-            return look._replace(is_out_of_reach=is_out_of_reach)
-        return solved or self._last_lead()
+        return self._cheapest_look(kept, line, chance)._replace(is_out_of_reach=is_out_of_reach)
 
     def _after(self, kept: int) -> Outlook:
         return Outlook(self.game, self.aim, kept, self.allowance)
 
-    def _look(self, solved: Lead | None) -> Lead | None:
-        """None if there is none, or if the sure line is the better choice."""
+    def _cheapest_look(self, kept: int, line: bytes, chance: float) -> Lead:
+        """The given one, unless its moves are likely to be taken back and a draw would do."""
         game = self.game
-        if not (look := engine_for(game.rules).best_look(self.knowledge, self.allowance)):
-            return None
-        kept, line, chance = look
-        if solved and not _is_worth_trying(game, kept, chance, solved):
-            return None
         is_promising = self.aim is CLEAR_TABLE and kept == self.standing and chance >= _WORTH_PLAYING
         may_draw_on = not (self.knowledge.unknown or game.rules.when_stuck or game.rules.table.has_special_moves)
-        if solved or is_promising or not may_draw_on or not game.position.cards_left:
+        if is_promising or not may_draw_on or not game.position.cards_left:
             return Lead("look", kept, line)
         # Where only the stock is unknown, no look is cheaper to take back than drawing its next card.
         return Lead("look", self.standing, bytes([STOCK_MOVE]) * (game.position.stock.index(None) + 1))

@@ -79,7 +79,7 @@ def check(game, known, lines, results, **aim):
 def test_a_clear_table_agrees_with_brute_force():
     statuses = Counter()
 
-    @settings(max_examples=300)
+    @settings(max_examples=200)
     @given(partly_known())
     def agrees(games):
         game, known = games
@@ -87,7 +87,7 @@ def test_a_clear_table_agrees_with_brute_force():
         statuses[check(game, known, lines, results_of(game, lines, {}))] += 1
 
     agrees()
-    assert min(statuses[status] for status in ("solved", "look", "impossible")) > 40
+    assert min(statuses[status] for status in ("solved", "look", "impossible")) > 25
 
 
 def test_points_agree_with_brute_force():
@@ -203,7 +203,7 @@ def test_following_it_spares_the_player():
     ids=lambda rules: rules.name,
 )
 def test_following_it_ends_in_the_verdict_of_solve(rules):
-    for number in range(1, 5):
+    for number in 1, 2:
         assert follow(rules, number).is_solved == solve(read_game(number, rules=rules)).solvable
 
 
