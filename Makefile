@@ -82,10 +82,10 @@ bench: .venv/developer $(LAST_RELEASE)
 	$(BIN)/python -m benchmarks.players
 	$(BIN)/python -m benchmarks.exploring --first 500001
 	$(BIN)/python -m benchmarks.exploring --rules golf-b
-	$(BIN)/python -m benchmarks.exploring --scoring microsoft --deals 100
-	$(BIN)/python -m benchmarks.exploring --scoring microsoft --share 0.5 --deals 100
-	$(BIN)/python -m benchmarks.exploring --scoring microsoft --target 60000 --deals 100
-	$(BIN)/python -m benchmarks.exploring --scoring '{"ranks": {"7": 1}}' --target 4 --deals 100
+	$(BIN)/python -m benchmarks.exploring --scoring microsoft
+	$(BIN)/python -m benchmarks.exploring --scoring microsoft --share 0.5
+	$(BIN)/python -m benchmarks.exploring --scoring microsoft --target 60000
+	$(BIN)/python -m benchmarks.exploring --scoring '{"ranks": {"7": 1}}' --target 4
 	$(BIN)/python -m benchmarks.service
 	$(BIN)/python -m benchmarks.questions
 	$(BIN)/python -m benchmarks.sharing

@@ -96,7 +96,7 @@ def main() -> None:
     parser.add_argument("--target", type=int)
     parser.add_argument("--share", type=float)
     parser.add_argument("--first", type=int, default=1)
-    parser.add_argument("--deals", type=int, default=1000)
+    parser.add_argument("--deals", type=int, default=200)
     asked = parser.parse_args()
     rules = read_game(1, rules=asked.rules, draw_rule=asked.draw_rule, layout=asked.layout).rules
     aim = {name: value for name in ("scoring", "target", "share") if (value := getattr(asked, name)) is not None}

@@ -132,6 +132,27 @@ def test_a_target_is_given_up_just_when_no_unknown_cards_could_bring_it(examples
     agrees()
 
 
+@pytest.mark.parametrize("twos_gone", [2, 3])
+def test_an_unseen_card_is_hoped_for_only_once(twos_gone):
+    """Each ace needs a 2 of its own."""
+    position = {"columns": [["A", "9", "A"]], "waste": ["2"] * twos_gone + ["K"], "stock": ["??", "8", "??"]}
+    assert explore(read_game(position=position)).out_of_reach == (twos_gone == 3)
+
+
+def test_an_endless_pack_may_hide_a_fixed_joker():
+    layout = {
+        "columns": 1,
+        "rows": 2,
+        "face_down": [0],
+        "stock": 0,
+        "decks": "endless",
+        "fixed": {"slots": {"0": "JOKER"}},
+    }
+    game = read_game(position={"columns": [["??", "K"]], "waste": ["Q"], "stock": 0}, layout=layout, rules="golf-a")
+    found = explore(game)
+    assert (found.status, found.out_of_reach) == ("look", False)
+
+
 def test_a_target_that_the_deal_does_not_allow_ends_with_its_most_points():
     led = follow(Rules("tripeaks"), 3, "microsoft", 60_000)  # It checks the end against the 51,500 of `solve`.
     assert (led.is_solved, led.given_up_after < 40) == (False, True)
@@ -294,7 +315,7 @@ def test_a_best_result_that_is_too_hard_to_prove_is_not_called_the_best():
     game = read_game(1, rules="golf-a", layout=SIXTEEN_COLUMNS | {"stock": 8})
     scoring = {"run": [1], "step": 1, "ranks": {"7": 10_000}, "floor": 0}
     target = 10_000 * (1 + [card.rank for card in game.start.by_slot].count(7)) - 1
-    with Allowance(work=300 * MILLISECOND).in_force():
+    with Allowance(work=150 * MILLISECOND).in_force():
         found = explore(game, scoring=scoring, target=target)
     assert (found.status, "too hard to prove" in found.notices[0]) == ("impossible", True)
     assert verify(game, found.solution, scoring=scoring).points == found.points > 0
