@@ -75,15 +75,12 @@ def spread(counts: list[int]) -> str:
 
 
 def report_games(games: list[Led]) -> None:
-    for status in "solved", "impossible":
-        if not (some := [game for game in games if game.is_solved == (status == "solved")]):
-            continue
-        report(f"  Moves and undos in {len(some):,} games {status}", spread([game.moves + game.undos for game in some]))
-        report("    of which undos", spread([game.undos for game in some]))
-        if status == "impossible":
-            report("    before the aim was given up", spread([game.given_up_after or 0 for game in some]))
-        report("    with no undo", f"{fmean(not game.undos for game in some):.1%}")
-        report("    with a clear table", f"{fmean(not game.cards_left for game in some):.1%}")
+    report("  Reached the aim", f"{sum(game.is_solved for game in games):,} of {len(games):,}")
+    report("  Cleared the table", f"{sum(not game.cards_left for game in games):,}")
+    report("  Moves and undos", spread([game.moves + game.undos for game in games]))
+    report("    of which undos", spread([game.undos for game in games]))
+    if given_up := [game.given_up_after for game in games if game.given_up_after is not None]:
+        report("    before an aim was given up", spread(given_up))
     report("  A reply", latencies([each for game in games for each in game.seconds]))
 
 
