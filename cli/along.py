@@ -45,7 +45,9 @@ def play_along(notes: Notes, wishes: Wishes, kept: KeptGame) -> None:
     conversation = _Conversation(notes, wishes, kept)
     print(_HELP)
     if kept.path.exists():
-        print("\nThis is where you left off. If you have made the moves below already, do not make them again.")
+        print(f"\nYou left off after {count(len(notes.moves), 'move')}, with {notes.stock_left} in the stock.")
+        if not notes.missing():
+            print("If you have made the moves below already, do not make them again.")
     elif notes.known:
         kept.save(notes, wishes)
     try:
@@ -69,7 +71,7 @@ class _Conversation:
         if self.aim.mark and not notes.known and not could_any_deal_reach(notes.rules, self.aim, Allowance()):
             raise beyond_any_deal(self.aim.mark)
         self.earlier: list[Notes] = []  # as they were before each answer
-        self.drawn_on_board = 0  # how much smaller the stock is on the last board than at the start
+        self.drawn_on_board = notes.stock_size - notes.stock_left  # in the last position that was shown
 
     def run(self) -> None:
         while True:
@@ -77,7 +79,7 @@ class _Conversation:
                 while missing := self.notes.missing():
                     self._ask_for_cards(missing)
                 game = self.notes.game()
-                self.drawn_on_board = self.notes.stock_size - len(game.position.stock)
+                self.drawn_on_board = self.notes.stock_size - self.notes.stock_left
                 earned = self.aim.earned(game.start, game.moves)
                 points = f"\nPoints: {earned.points:,}   Run: {earned.run}" if self.aim.scoring else ""
                 print(f"\n{display.board(game)}{points}\n")
@@ -131,7 +133,10 @@ class _Conversation:
     def _correct(self, notes: Notes) -> NoReturn:
         if lost := notes.moves_ruled_out():
             print(f"That rules out the last {count(lost, 'move')}. Undo any that you made.")
+        is_resized = notes.stock_size != self.notes.stock_size
         self._note(notes.after(lost, ()))
+        if is_resized:
+            print(f"With the moves so far made, the stock has {count(self.notes.stock_left, 'card')}.")
         raise _ChangedError
 
     def _with_right_stock(self, size: str) -> Notes:

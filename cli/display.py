@@ -172,7 +172,7 @@ def steps_text(undo: int, moves: Iterable[Move], layout: Layout) -> str:
             steps.append(f"Draw {count(len(named), 'card')}")
         else:
             steps += [each.capitalize() if action == "tap" else f"Play {each}" for each in named]
-    return "\n".join(f"  {step}." for step in steps)
+    return "\n".join(f"{number:3}. {step}." for number, step in enumerate(steps, 1))
 
 
 def exploration_text(found: Exploration, layout: Layout) -> str:

@@ -14,7 +14,7 @@ from caddie.solver.game.counters import Counters
 from caddie.solver.game.position import unchecked_position
 from caddie.solver.game.rules import DEFAULT_RULES, override_rules
 from caddie.solver.game.state import GameState, Table
-from caddie.solver.game.tracing import drawn_places, never_uncovered
+from caddie.solver.game.tracing import drawn_places, never_uncovered, table_after
 
 _NO_CARDS = {str(card): card for card in (FACE_DOWN, RANKLESS)}
 
@@ -80,6 +80,11 @@ class Notes:
     def stock_size(self) -> int:
         """At the start."""
         return sum(spot.pile == "stock" for spot in self.cards)
+
+    @property
+    def stock_left(self) -> int:
+        """After the moves."""
+        return len(table_after(self._start(), self.moves).stock)
 
     @property
     def known(self) -> dict[Spot, Card]:

@@ -107,12 +107,13 @@ def test_a_target_is_given_up_for_the_best_result():
 def test_undo_takes_back_answers_with_the_moves_that_came_of_them():
     run = along("undo", "help", "4 6", "5", "K", "undo", "undo", "7", "quit")
     assert_says(run, "no answer to take back", "to see this again", "row 0?", "Undo 1 move", "row 0?", "taken back")
-    assert_says(run, "Undo 1 move.\n  Play", "Undo 1 move.\nThe card of the waste?", "Waste: 7")
+    assert_says(run, "Undo 1 move.\n  2. Play", "Undo 1 move.\nThe card of the waste?", "Waste: 7")
 
 
 def test_the_stock_is_corrected_after_a_move():
     run = along("9 9", "5", "K", "stock 40 cards", "stock 99", "stock", "3", "2", "quit", stock=2)
-    assert_says(run, "Stock: 2", "Stock: 1", "not a number", "at most", "was the stock's size 1?", "Stock: 2")
+    assert_says(run, "Stock: 2", "Stock: 1", "not a number", "at most", "was the stock's size 1?")
+    assert_says(run, "size 1?", "the stock has 2 cards", "draw 2?", "Stock: 2")
 
 
 def test_a_draw_that_the_stock_did_not_have_is_taken_back():
