@@ -25,7 +25,7 @@ class Wishes(NamedTuple):
     target: int | None = None
     points: int | None = None
     run: int | None = None
-    fair: bool | None = None
+    fair: bool = False
 
     @property
     def aim(self) -> dict[str, Any]:
@@ -34,7 +34,7 @@ class Wishes(NamedTuple):
 
     @property
     def given(self) -> dict[str, Any]:
-        return {name: value for name, value in self._asdict().items() if value is not None}
+        return {name: value for name, value in self._asdict().items() if value != self._field_defaults[name]}
 
 
 def _folder() -> Path:

@@ -95,7 +95,7 @@ def review(game: Game, fair: bool, goal: str | None, scoring: str | None, as_jso
 @click.option("--points", type=int, help="With --scoring, the total that a game had where you joined it.")
 @click.option("--run", type=int, help="Likewise, the cards that had been played there since the last draw.")
 @click.option("--along", is_flag=True, help="Go on from GAME, asking for each card as it turns up.")
-@click.option("--fair", is_flag=True, default=None, help="Play along by fair hints, for a player who cannot undo.")
+@click.option("--fair", is_flag=True, help="Play along by fair hints, for a player who cannot undo.")
 @click.option("--resume", is_flag=True, help="Go on with the game that was left last, or the one kept in GAME.")
 @options.as_json
 def explore(along: bool, resume: bool, as_json: bool, **flags: Any) -> None:
