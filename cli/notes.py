@@ -125,11 +125,9 @@ class Notes:
             raise InputError("stock_too_large", detail)
         if size > rules.stock_size:
             rules = override_rules(rules, layout=replace(rules.layout or rules.table, stock=size))
-        stock = {Spot("stock", place): FACE_DOWN for place in range(size)}
-        cards = {spot: card for spot, card in self.cards.items() if spot.pile != "stock" or spot in stock}
-        return replace(
-            self, rules=rules, cards=cards | {spot: card for spot, card in stock.items() if spot not in cards}
-        )
+        stock = {Spot("stock", place): known.get(Spot("stock", place), FACE_DOWN) for place in range(size)}
+        others = {spot: card for spot, card in self.cards.items() if spot.pile != "stock"}
+        return replace(self, rules=rules, cards=others | stock)
 
     def _start(self) -> Position:
         """It is not checked, as cards that show may still be missing."""
@@ -145,10 +143,8 @@ class Notes:
 
     def missing(self) -> list[Spot]:
         """The unknown cards that the player can see, or has seen."""
-        start, reserve = (
-            self._start(),
-            [spot for pile in ("stock", "spare") for spot in self.cards if spot.pile == pile],
-        )
+        start = self._start()
+        reserve = [spot for pile in ("stock", "spare") for spot in self.cards if spot.pile == pile]
         hidden = {Spot("table", slot) for slot in never_uncovered(start, self.moves)}
         hidden |= set(reserve) - {reserve[place] for place in drawn_places(start, self.moves)}
         return [spot for spot, card in self.cards.items() if card == FACE_DOWN and spot not in hidden]
