@@ -5,7 +5,8 @@ from typing import Annotated, Any, Literal, NotRequired, TypedDict, get_type_hin
 
 from caddie import solver
 from caddie.solver import Rules
-from caddie.solver.batch.options import KEEP, PLAN_OPTIONS, Count, Fraction, OneOf, Option, SomeOf, Structured
+from caddie.solver.batch.options import KEEP, PLAN_OPTIONS, Count, Fraction, OneOf, Option, Skill, SomeOf, Structured
+from caddie.solver.engines.styles import Player
 from caddie.solver.formats.answers import Description
 from caddie.solver.game.catalogue import Variant
 from caddie.solver.game.rules import RulesJson
@@ -63,6 +64,8 @@ def _type_in_job(option: Option) -> Any:
             kind = list[Annotated[str, tuple(choices)]]
         case Count():
             kind = int
+        case Skill():
+            kind = Player
         case Fraction():
             kind = float
         case Structured(_, json_type):
@@ -80,6 +83,7 @@ REVIEW = shape("Review", solver.Review, Rules, Notices)
 EXPLORATION = shape("Exploration", solver.Exploration, Rules, Notices)
 SIMULATION = shape("Simulation", solver.Simulation, Rules, Notices)
 RATING = shape("Rating", solver.Rating, Rules, Notices)
+CALIBRATION = shape("Calibration", solver.Calibration)
 DEAL = shape("Deal", Description, Rules, Notices, deal=str)
 READ_GAME = shape("ReadGame", Description, Rules, Notices, start=solver.Position, moves=list[solver.Move])
 # A list's rows may differ in these.

@@ -12,12 +12,25 @@ from pydantic import (
 )
 from typing_extensions import TypedDict
 
-from caddie.solver.batch.options import KEEP, PLAN_OPTIONS, SCORING, Count, Fraction, OneOf, Option, SomeOf, Structured
+from caddie.solver.batch.options import (
+    CLOSE,
+    KEEP,
+    PLAN_OPTIONS,
+    SCORING,
+    Count,
+    Fraction,
+    OneOf,
+    Option,
+    Skill,
+    SomeOf,
+    Structured,
+)
 from caddie.solver.batch.plans import MAX_DEALS, MAX_FINDS
-from caddie.solver.engines.styles import PLAYERS
+from caddie.solver.engines.styles import BEST_SKILL, PLAYERS
 from caddie.solver.engines.view import EFFORTS
 from caddie.solver.formats.answers import VIEWS
 from caddie.solver.game.catalogue import DRAW_RULES, OPENINGS, RULE_NAMES
+from caddie.solver.game.layouts import MOST_STOCK
 from caddie.solver.game.scoring import MOST_POINTS, ScoringJson
 from caddie.solver.questions.grading import BANDS, GRADER
 from caddie.solver.questions.named_goals import QUESTION_GOALS
@@ -37,7 +50,8 @@ RuleName = Annotated[str, _one_of(RULE_NAMES)]
 DrawRule = Annotated[str, _one_of(DRAW_RULES)]
 Opening = Annotated[str, _one_of(OPENINGS)]
 Band = Annotated[str, _one_of(BANDS)]
-Player = Annotated[str, _one_of(PLAYERS)]
+Player = Annotated[str, _one_of(PLAYERS)] | Annotated[float, Field(ge=0, le=BEST_SKILL)]
+RateRange = Annotated[list[Annotated[float, Field(ge=0, le=1)]], Field(min_length=2, max_length=2)]
 Moves = list[str | GivenMove] | str
 if TYPE_CHECKING:
     GivenScoring = object
@@ -114,6 +128,7 @@ class SimulateRequest(ScoredRequest):
     games: Annotated[int, Field(ge=1, le=MAX_GAMES)] | None = Field(
         None, description=f"How many games to play. The default is {DEFAULT_GAMES:,}."
     )
+    close: Annotated[int, Field(ge=0, le=MOST_STOCK)] | None = Field(None, description=CLOSE.description)
 
 
 class ExploreRequest(ScoredRequest):
@@ -139,13 +154,15 @@ class Find(TypedDict):
     scan_limit: NotRequired[Annotated[int, Field(ge=1, le=MAX_DEALS)] | None]
     win_rate: NotRequired[
         Annotated[
-            Annotated[list[Annotated[float, Field(ge=0, le=1)]], Field(min_length=2, max_length=2)] | None,
+            RateRange | None,
             Field(
                 description="The lowest and the highest win rate that is wanted of the simulated `player`, "
                 "as in [0.33, 0.37]."
             ),
         ]
     ]
+    close_win_rate: NotRequired[Annotated[RateRange | None, Field(description="The same, for its close wins.")]]
+    near_miss_rate: NotRequired[Annotated[RateRange | None, Field(description="The same, for its near misses.")]]
     player: NotRequired[Annotated[Player | None, Field(description="The same as the job's own `player`.")]]
     difficulty: NotRequired[
         Annotated[Band | list[Band] | None, Field(description="The bands that are wanted. The default is all.")]
@@ -159,8 +176,10 @@ def _type_of(option: Option) -> Any:
             return Annotated[str, _one_of(titles)]
         case SomeOf(choices):
             return list[Annotated[str, _one_of(choices)]] | Annotated[str, _one_of(choices)]
-        case Count(most):
-            return Annotated[int, WithJsonSchema({"type": "integer", "minimum": 1, "maximum": most})]
+        case Count(most, least):
+            return Annotated[int, WithJsonSchema({"type": "integer", "minimum": least, "maximum": most})]
+        case Skill():
+            return Annotated[Player, SkipValidation]
         case Fraction():
             return Annotated[float, WithJsonSchema({"type": "number", "minimum": 0, "maximum": 1})]
         case Structured(_, json_type):
@@ -191,6 +210,15 @@ class JobRequest(JobOptions):
     """The first winnable deals, of some difficulties or win rates, or of any."""
     seed: SkipValidation[str | None] = None
     """Any text. The numbers of range or find then count its own deals, which nobody can repeat without it."""
+
+
+class CalibrationOptions(RuleFields):
+    scoring: SkipValidation[GivenScoring | None] = Field(None, description=SCORING.description)
+
+
+class CalibrateRequest(CalibrationOptions):
+    deals: SkipValidation[list[Any] | None] = None
+    """A game for each level, as in a job, with the counts of its `plays` and its `wins`."""
 
 
 class PageQuery(Request):

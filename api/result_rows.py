@@ -26,6 +26,9 @@ _OWN_TYPES = {
     "moves": str,
     "best_move": str,
     "hint_exact": bool,
+    "expect": dict[str, list[float] | bool],
+    "as_expected": bool,
+    "unexpected": str,
 }
 
 

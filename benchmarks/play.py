@@ -1,7 +1,9 @@
 """Whole games played by following `fast` fair hints: python -m benchmarks.play [--deals N] [--rules R] ...
 
 Gives the win rate beside a greedy player's, and how well the rating foretells the wins. The rating was
-fitted on deals 1 to 650 and from 1,000,000 on, and these start at 100,001.
+fitted on deals below 200,000 and from 1,000,000 on.
+
+With --scoring, the hints are for points. It then gives the points that the first hint expects, and those earned.
 """
 
 import argparse
@@ -12,12 +14,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from caddie.solver import Game, Move, Rating, Rules, hint, rate, read_game
+from caddie.solver import Game, Move, Rating, Rules, hint, rate, read_game, simulate
+from caddie.solver.formats.scorings import as_scoring
+from caddie.solver.game.state import count_points
 from caddie.solver.questions.grading import BANDS
 
 from .common import rate_with_interval, report
-
-_FIRST = 100_001
 
 
 def by_hints(game: Game) -> Move:
@@ -48,6 +50,26 @@ def play(rules: Rules, number: int) -> Played | None:
     return Played(wins(game, by_hints), wins(game, greedily), rating) if rating.solvable else None
 
 
+def play_for_points(rules: Rules, scoring: str, number: int) -> tuple[float, float, float]:
+    game = start = read_game(number, **rules.to_json())
+    expected = hint(game, "fast", scoring=scoring).options[0].expected_points or 0
+    while best := hint(game, "fast", scoring=scoring).best:
+        game = game.after(best)
+    earned = count_points(as_scoring(scoring), start.start, game.moves).points
+    skilled = simulate(start, "skilled", 100, scoring=scoring).points
+    return expected, earned, skilled["mean"] if skilled else 0
+
+
+def report_points(rules: Rules, scoring: str, numbers: range) -> None:
+    with ProcessPoolExecutor() as pool:
+        games = np.array(list(pool.map(partial(play_for_points, rules, scoring), numbers, chunksize=10)))
+    for name, points in zip(("expected", "earned", "the skilled player's"), games.T, strict=True):
+        report(
+            f"{rules.name}, {rules.draw_rule}: {name}",
+            f"{points.mean():,.0f} ± {2 * points.std() / len(games) ** 0.5:,.0f}",
+        )
+
+
 def foretelling(difficulties: list[float], won: list[bool]) -> float:
     """How often a won deal is rated easier than a lost one: the area under the ROC curve. Ties count half."""
     of_won, of_lost = (np.array(difficulties)[np.array(won) == end] for end in (True, False))
@@ -56,13 +78,19 @@ def foretelling(difficulties: list[float], won: list[bool]) -> float:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--first", type=int, default=100_001)
+    parser.add_argument("--scoring")
     parser.add_argument("--deals", type=int, default=2000)
     parser.add_argument("--rules", default="golf-b")
     parser.add_argument("--draw-rule", default="any-time")
     asked = parser.parse_args()
     rules = Rules(asked.rules, asked.draw_rule)
+    numbers = range(asked.first, asked.first + asked.deals)
+    if asked.scoring:
+        report_points(rules, asked.scoring, numbers)
+        return
     with ProcessPoolExecutor() as pool:
-        played = pool.map(partial(play, rules), range(_FIRST, _FIRST + asked.deals), chunksize=10)
+        played = pool.map(partial(play, rules), numbers, chunksize=10)
         games = [game for game in played if game]
     won = [game.by_hints for game in games]
     report(f"{rules.name}, {rules.draw_rule}: fast hints", rate_with_interval(sum(won), asked.deals))

@@ -14,7 +14,7 @@ from typing import Any
 from caddie.solver import Rules, read_game, solve_range
 from caddie.solver.engines.allowance import Allowance
 from caddie.solver.engines.records import to_record
-from caddie.solver.engines.samples import Sample, spares_by_stock
+from caddie.solver.engines.samples import DEFAULT_CLOSE, ByStock, Sample, spares_by_stock
 
 from .common import report
 
@@ -44,8 +44,8 @@ def processor_time(work: Callable[[], object]) -> float:
 
 def play_deals(rules: Rules, *, with_shorter_stocks: bool) -> None:
     for position in (read_game(number, rules=rules).start for number in range(1, SIMULATED_DEALS + 1)):
-        spares = spares_by_stock(position, is_dealt=True) if with_shorter_stocks else None
-        Sample(to_record(position, rules), rules, "casual", spares=spares).play_up_to(GAMES, Allowance())
+        by_stock = ByStock(DEFAULT_CLOSE, spares_by_stock(position)) if with_shorter_stocks else None
+        Sample(to_record(position, rules), rules, "casual", by_stock=by_stock).play_up_to(GAMES, Allowance())
 
 
 def measure(name: str, draw_rule: str, deals: int) -> None:

@@ -1,5 +1,6 @@
-"""`caddie batch` and `caddie find`: in this process, or as a job on a server."""
+"""Commands about many deals. `batch` and `find` run in this process, or as a job on a server."""
 
+import json
 import sys
 from contextlib import ExitStack
 from pathlib import Path
@@ -9,8 +10,11 @@ import click
 
 from caddie.solver import InputError
 from caddie.solver.batch.options import KEEP, KEPT, PLAN_OPTIONS
+from caddie.solver.engines.samples import RATES
+from caddie.solver.formats.answers import to_json
+from caddie.solver.formats.notices import Notices
 
-from . import options, seeds
+from . import display, options, seeds
 
 _shared = options.together(
     options.rules,
@@ -47,14 +51,34 @@ def batch(file: str | None, first: str | None, count: int | None, **flags: Any) 
 @click.option("--count", type=int, required=True, help="How many deals to find.")
 @click.option("--difficulty", multiple=True, help="Any of easy, medium, hard and expert. Without it, any will do.")
 @click.option("--win-rate", help="The lowest and the highest that is wanted of the player, as in 0.33,0.37.")
+@click.option("--close-win-rate", help="The same, of the games that are won with little left in the stock.")
+@click.option("--near-miss-rate", help="The same, of the games that are lost with little left on the table.")
 @click.option("--first", default="1", help="The deal to start from.")
 @click.option("--scan-limit", type=int, help="The most deals to look at.")
 @_shared
 def find(**flags: Any) -> None:
-    """List the first winnable deals, of some difficulties or win rates, or of any."""
+    """List the first winnable deals, of some difficulties or rates, or of any."""
     flags["seed"] = seeds.read_seed(flags["seed"], flags.pop("seed_file"))
-    wanted = {name: flags.pop(name) for name in ("count", "difficulty", "win_rate", "first", "scan_limit")}
+    wanted = {name: flags.pop(name) for name in ("count", "difficulty", *RATES, "first", "scan_limit")}
     _run(None, find=wanted, **flags)
+
+
+@click.command(epilog="FILE has a row for each level, with its game, its plays and its wins. Give - for stdin.")
+@click.argument("file")
+@options.rules
+@options.scoring
+@options.as_json
+def calibrate(file: str, as_json: bool, **fields: Any) -> None:
+    """Find the skill that wins as often as your own players do."""
+    from caddie.solver.batch.calibration import calibrate_rows
+    from caddie.solver.batch.plans import read_plan
+    from caddie.solver.files.reading import read_rows
+
+    plan, notices = read_plan(fields), Notices()
+    with options.open_input(file) as levels:
+        fitted = calibrate_rows(plan, read_rows(levels, rules=plan.rules, notices=notices), notices)
+    display.print_notices(fitted.notices)
+    print(json.dumps(to_json(fitted)) if as_json else display.calibration_text(fitted))
 
 
 def _run(
@@ -72,6 +96,9 @@ def _run(
         if file is not None:
             source = Path(file) if Path(file).is_dir() else stack.enter_context(options.open_input(file))
         if server:
-            run_on_server(server, key, {**request, **plan.to_json()}, source, output, format)
+            run_on_server(server, key, request | plan.as_named(), source, output, format)
         else:
             run_here(plan, source, output, format, threads)
+
+
+COMMANDS = (batch, find, calibrate)

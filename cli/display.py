@@ -5,7 +5,7 @@ import textwrap
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import groupby, zip_longest
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from caddie.solver import (
     Exploration,
@@ -23,9 +23,13 @@ from caddie.solver import (
     Simulation,
     Solution,
 )
+from caddie.solver.engines.styles import player_text
 from caddie.solver.errors import count, printable
 from caddie.solver.formats.counter_lines import counter_lines
 from caddie.solver.formats.moves import write_moves
+
+if TYPE_CHECKING:
+    from caddie.solver import Calibration
 
 
 def table(rows: Iterable[Sequence[object]]) -> str:
@@ -92,15 +96,17 @@ def hint_text(hint: Any, layout: Layout) -> str:
     if not hint.options:
         return "The game is won." if hint.status == "won" else "No move is left."
     if isinstance(hint, Peek):
-        rows = [(move_text(option.move, layout), _result(option), option.reason) for option in hint.options]
+        results = [(move_text(option.move, layout), _result(option), option.reason) for option in hint.options]
         stop = "" if hint.best else f"\n\nStopping here is best, with {count(hint.points or 0, 'point')}."
-        return table([("Move", "Best result", "Why"), *rows]) + stop
-    figures = [
-        (move_text(option.move, layout), f"{option.win_chance:.2%}", f"{option.expected_cards_left:.2f}", option.reason)
-        for option in hint.options
-    ]
-    note = "The win chances are exact." if hint.exact else "The win chances are estimates."
-    return f"{table([('Move', 'Win chance', 'Cards left', 'Why'), *figures])}\n\n{note}"
+        return table([("Move", "Best result", "Why"), *results]) + stop
+    has_points = hint.options[0].expected_points is not None
+    rows = [("Move", *["Expected points"] * has_points, "Win chance", "Cards left", "Why")]
+    for option in hint.options:
+        points = [f"{option.expected_points:,.1f}"] if has_points else []
+        figures = f"{option.win_chance:.2%}", f"{option.expected_cards_left:.2f}"
+        rows.append((move_text(option.move, layout), *points, *figures, option.reason))
+    note = f"The {'points and the ' * has_points}win chances are {'exact' if hint.exact else 'estimates'}."
+    return f"{table(rows)}\n\n{'' if hint.best else 'Stopping here is best. '}{note}"
 
 
 def _review(review: Review, layout: Layout) -> str:
@@ -137,13 +143,18 @@ def _replay(replay: Replay) -> str:
 
 
 def _rating(rating: Rating) -> str:
-    if not rating.solvable:
-        return f"{_verdict(rating)} Only a solvable game has a difficulty."
-    return (
-        f"Difficulty: {rating.difficulty}, {rating.difficulty_score:g} of 100\n{_verdict(rating)}\n"
-        f"The {rating.player} player wins {rating.player_win_rate:.1%} of its games.\n"
-        f"One slip loses at {count(rating.critical_moves or 0, 'move')} of the best line."
-    )
+    verdict = "The unknown cards were dealt afresh for each game." if rating.solvable is None else _verdict(rating)
+    if not rating.difficulty:
+        hopeless = "No deal that was tried can be won. " * (rating.solvable is None)
+        return f"{verdict} {hopeless}Only a solvable game has a difficulty."
+    lines = [
+        f"Difficulty: {rating.difficulty}, {rating.difficulty_score:g} of 100",
+        verdict,
+        f"The {player_text(rating.player)} wins {rating.player_win_rate:.1%} of its games.",
+    ]
+    if rating.critical_moves is not None:
+        lines.append(f"One slip loses at {count(rating.critical_moves, 'move')} of the best line.")
+    return "\n".join(lines)
 
 
 def _rate_with_interval(rate: float, interval: Sequence[float]) -> str:
@@ -153,15 +164,38 @@ def _rate_with_interval(rate: float, interval: Sequence[float]) -> str:
 def _simulation(played: Simulation) -> str:
     wins = played.cards_left_histogram.get("0", 0)
     lines = [
-        f"The {played.player} player, a model, wins {wins:,} of {count(played.games, 'game')} "
+        f"The {player_text(played.player)}, a model, wins {wins:,} of {count(played.games, 'game')} "
         f"({_rate_with_interval(played.win_rate, played.win_rate_ci95)}).",
         f"It leaves {played.mean_cards_left:.2f} cards on average.",
+        f"{played.close_win_rate:.1%} of the games are close wins and {played.near_miss_rate:.1%} are near misses, "
+        f"by at most {count(played.close, 'card')}.",
     ]
     if points := played.points:
         lines.append(f"Its points run from {points['min']:,} to {points['max']:,}, with a median of {points['p50']:,}.")
-    if rates := [(size, f"{rate:.1%}") for size, rate in played.win_rate_by_stock.items() if rate]:
-        lines += ["", table([("Stock cut to", "Win rate"), *reversed(rates)])]
+    if played.stars:
+        one, two, three = played.stars
+        lines.append(f"By what its wins earn, one star takes {one:,} points, two {two:,} and three {three:,}.")
+    by_stock = played.win_rate_by_stock, played.close_win_rate_by_stock, played.near_miss_rate_by_stock
+    if rates := [(size, *(f"{each[size]:.1%}" for each in by_stock)) for size, rate in by_stock[0].items() if rate]:
+        lines += ["", table([("Stock cut to", "Win rate", "Close wins", "Near misses"), *reversed(rates)])]
     return "\n".join(lines)
+
+
+def calibration_text(fitted: "Calibration") -> str:
+    rows = [
+        (
+            next(name for name in (level.id, level.deal, f"row {level.index + 1}") if name is not None),
+            f"{level.plays:,}",
+            f"{level.win_rate:.1%}",
+            f"{level.expected_win_rate:.1%}",
+            f"{100 * level.off_by:+.1f}{' (beyond chance)' * level.beyond_chance}",
+        )
+        for level in fitted.levels
+    ]
+    skill, (low, high) = fitted.skill, fitted.skill_ci95
+    best = f"Skill {skill} fits best, with a 95% interval of {low} to {high}. Use --player {skill}."
+    ending = f"{fitted.reason} The nearest is {skill}." if fitted.reason else best
+    return f"{table([('Level', 'Plays', 'Won', f'Skill {skill} wins', 'Points off'), *rows])}\n\n{ending}"
 
 
 def steps_text(undo: int, moves: Iterable[Move], layout: Layout) -> str:
@@ -228,7 +262,7 @@ def summary_text(summary: Mapping[str, Any]) -> str:
         parts.append(f"best points from {least} to {most} with a median of {median}")
     if played := summary.get("simulation"):
         rate = _rate_with_interval(played["win_rate"], played["win_rate_ci95"])
-        parts.append(f"{count(played['games'], 'game')} by the {played['player']} player (won {rate})")
+        parts.append(f"{count(played['games'], 'game')} by the {player_text(played['player'])} (won {rate})")
     parts += [
         f"{summary[name]} {name.replace('_', ' ')}"
         for name in ("invalid", "too_hard", "unscored", "verified")
@@ -236,6 +270,8 @@ def summary_text(summary: Mapping[str, Any]) -> str:
     ]
     replays = [f"{games} {end.replace('_', ' ')}" for end, games in summary.get("replays", {}).items()]
     clauses = [", ".join(parts), *([f"the players' own moves: {', '.join(replays)}"] if replays else [])]
+    if checks := summary.get("expectations"):
+        clauses.append(f"{checks['met']} as expected, and {checks['missed']} not")
     if "stock" in summary:
         rules = Rules(summary["rules"], summary["draw_rule"], summary["opening"], summary.get("layout"))
         clauses.append(

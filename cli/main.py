@@ -24,7 +24,7 @@ def _build() -> click.Group:
     gc.enable()
     atexit.register(gc.freeze)  # Nor is any worth looking for at the end.
     caddie = click.Group(
-        commands=[*questions.COMMANDS, batches.batch, batches.find, jobs.jobs, jobs.workers, *launch.COMMANDS],
+        commands=[*questions.COMMANDS, *batches.COMMANDS, jobs.jobs, jobs.workers, *launch.COMMANDS],
         help="Golf Solitaire and its family, solved exactly.",
         context_settings={"help_option_names": ["-h", "--help"], "show_default": True, "max_content_width": 110},
     )

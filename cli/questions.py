@@ -9,14 +9,14 @@ import click
 
 from caddie import solver
 from caddie.solver import Game, InputError
+from caddie.solver.batch.options import CLOSE
 from caddie.solver.deals import codes
-from caddie.solver.engines.styles import PLAYERS
-from caddie.solver.errors import listed
+from caddie.solver.engines.styles import PLAYER_CHOICES
 from caddie.solver.formats.answers import VIEWS, describe, reply
 from caddie.solver.formats.position_json import write_solvitaire
 from caddie.solver.game.rules import DEFAULT_RULES, RULE_FIELDS, override_rules
 from caddie.solver.questions.grading import GRADER
-from caddie.solver.questions.peeking import refuse_goal_without_peek
+from caddie.solver.questions.named_goals import check_fair_goal
 from caddie.solver.questions.simulating import DEFAULT_GAMES, DEFAULT_PLAYER
 
 from . import display, options
@@ -62,9 +62,9 @@ def hint(game: Game, effort: str, peek: bool, goal: str | None, scoring: str | N
     if peek:
         _answer(game, solver.peek(game, goal=goal, scoring=scoring), as_json)
         return
-    refuse_goal_without_peek(goal, scoring)
+    check_fair_goal(goal, scoring)
     with progress_bar("Computing", wanted=effort == "exact") as show:
-        answer = solver.hint(game, effort, progress=lambda share: show(share, 1))
+        answer = solver.hint(game, effort, scoring=scoring, progress=lambda share: show(share, 1))
     _answer(game, answer, as_json)
 
 
@@ -128,7 +128,7 @@ def explore(along: bool, resume: bool, as_json: bool, **flags: Any) -> None:
 
 
 @game_command
-@click.option("--player", help=f"{listed(PLAYERS)}. The default is {GRADER}.")
+@click.option("--player", help=f"{PLAYER_CHOICES}. The default is {GRADER}.")
 @options.as_json
 def rate(game: Game, player: str | None, as_json: bool) -> None:
     """Grade a deal's difficulty."""
@@ -136,13 +136,14 @@ def rate(game: Game, player: str | None, as_json: bool) -> None:
 
 
 @game_command
-@click.option("--player", help=f"{listed(PLAYERS)}. The default is {DEFAULT_PLAYER}.")
+@click.option("--player", help=f"{PLAYER_CHOICES}. The default is {DEFAULT_PLAYER}.")
 @click.option("--games", type=int, help=f"How many games to play. The default is {DEFAULT_GAMES:,}.")
 @options.scoring
+@options.flag_for(CLOSE)
 @options.as_json
-def simulate(game: Game, player: str | None, games: int | None, scoring: str | None, as_json: bool) -> None:
-    """Play a deal many times, as a model of a person would."""
-    _answer(game, solver.simulate(game, player, games, scoring=scoring), as_json)
+def simulate(game: Game, as_json: bool, **asked: Any) -> None:
+    """Play a deal many times, as a model of people would."""
+    _answer(game, solver.simulate(game, **asked), as_json)
 
 
 @game_command

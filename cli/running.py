@@ -14,7 +14,8 @@ from caddie.solver.batch import results
 from caddie.solver.batch.inputs import planned_rows
 from caddie.solver.batch.local import Run
 from caddie.solver.batch.plans import Plan
-from caddie.solver.errors import printable
+from caddie.solver.batch.prospects import with_prospects
+from caddie.solver.errors import count, printable
 from caddie.solver.files.reading import folder_rows
 from caddie.solver.files.rows import RawRow
 from caddie.solver.formats.notices import Notices
@@ -35,9 +36,12 @@ def run_here(plan: Plan, source: Source, output: IO[bytes] | None, format: str, 
     rows: Iterable[RawRow] = ()
     notices = Notices()
     if isinstance(source, Path):
-        rows = folder_rows(source, notices)
+        plan, rows = plan.for_rows(()), folder_rows(source, notices)
     elif source:
         plan, rows = planned_rows(plan, source, notices)
+    else:
+        plan = with_prospects(plan, early := Notices())
+        print_notices(early)
     run, started = Run(plan, rows, threads), time.perf_counter()
     # Rows that scroll past on the terminal are their own progress.
     with progress_bar("Solving", wanted=output is None or not output.isatty()) as show:
@@ -67,6 +71,8 @@ def _report(summary: Mapping[str, Any], seconds: float, rows: int, wanted: int, 
         print(found, file=sys.stderr)
     elif summary["deals"] == summary["invalid"] + summary.get("too_hard", 0):
         raise CommandError("No row has an answer.")
+    if missed := summary.get("expectations", {}).get("missed"):
+        raise CommandError(f"Not as expected: {count(missed, 'row')}. The column `unexpected` says why.")
 
 
 def run_on_server(
@@ -78,6 +84,7 @@ def run_on_server(
     with Client(url, key, patience=5) as client:
         job = client.submit(**request) if source is None else client.upload(_rewindable(source), **request)
         print(f"Job {job['id']}", file=sys.stderr)
+        print_notices(early := job.get("notices", ()))
         try:
             job = watch(client, job["id"])
             if output:
@@ -85,7 +92,7 @@ def run_on_server(
         except KeyboardInterrupt:
             _say_how_to_follow(job["id"], url, keyed=bool(key))
             raise
-    print_notices(job.get("notices", ()))
+    print_notices(notice for notice in job.get("notices", ()) if notice not in early)
     wanted = job["progress"]["total"] if "find" in job else 0
     _report(job["summary"], time.perf_counter() - started, job["progress"]["done"], wanted, as_json=output is None)
 

@@ -26,20 +26,21 @@ from .questions.solving import Result, Solution, solve
 from .questions.verifying import Proof, Replay, verify
 
 if TYPE_CHECKING:
-    from .batch.library import Batch, Results, run_batch, solve_many, solve_range
+    from .batch.calibration import Calibration
+    from .batch.library import Batch, Results, calibrate, run_batch, solve_many, solve_range
 
 __version__ = "1.2.0"
 
 __all__ = [
-    "Batch", "Card", "DisagreementError", "Exploration", "Game", "Hint", "IllegalMoveError", "InputError", "Layout",
-    "Move", "Option", "Peek", "PeekOption", "Position", "Proof", "Rating", "Replay", "Result", "Results", "Review",
-    "Rules", "Simulation", "Solution", "TooHardError", "TooLargeError", "UnreadableError", "__version__", "explore",
-    "hint", "peek", "rate", "read_game", "review", "run_batch", "simulate", "solve", "solve_many", "solve_range",
-    "verify",
+    "Batch", "Calibration", "Card", "DisagreementError", "Exploration", "Game", "Hint", "IllegalMoveError",
+    "InputError", "Layout", "Move", "Option", "Peek", "PeekOption", "Position", "Proof", "Rating", "Replay", "Result",
+    "Results", "Review", "Rules", "Simulation", "Solution", "TooHardError", "TooLargeError", "UnreadableError",
+    "__version__", "calibrate", "explore", "hint", "peek", "rate", "read_game", "review", "run_batch", "simulate",
+    "solve", "solve_many", "solve_range", "verify",
 ]  # fmt: skip
 
 # These need NumPy, which takes longer to import than all the rest.
-_LAZY = ("Batch", "Results", "run_batch", "solve_many", "solve_range")
+_LAZY = ("Batch", "Calibration", "Results", "calibrate", "run_batch", "solve_many", "solve_range")
 
 if not TYPE_CHECKING:
 

@@ -95,10 +95,10 @@ def whole_number(value: object) -> int | None:
     return int(value) if isinstance(value, Integral) and not isinstance(value, bool) else None
 
 
-def read_count(name: str, value: object, most: int) -> int:
+def read_count(name: str, value: object, most: int, least: int = 1) -> int:
     count = whole_number(value)
-    if count is None or not 1 <= count <= most:
-        raise InputError("invalid_option", f"{quote(value)} is not a whole number from 1 to {most:,}.", name)
+    if count is None or not least <= count <= most:
+        raise InputError("invalid_option", f"{quote(value)} is not a whole number from {least} to {most:,}.", name)
     return count
 
 

@@ -3,7 +3,7 @@
     1   Golf alone. Results spell every column out.
     2   Other games, layouts, seeds, and compact results (codec.py).
     3   Points, what a replayed row reached, and simulated players.
-    4   One rating, the goal `replay`, the game of each row of a list, and shards of any size.
+    4   One rating, crowds of players, the goal `replay`, the game of each row of a list, and shards of any size.
 
 Every job is written in the newest. A job of an earlier one is read as it was stored. If it is to go on, a worker
 first migrates it (lua/migrate.lua), so that its rows never come from two methods.
@@ -15,12 +15,16 @@ from typing import Any
 from caddie.solver.batch.columns import PLAYED_COLUMNS
 from caddie.solver.batch.options import EXTRAS
 from caddie.solver.batch.plans import Plan
+from caddie.solver.batch.simulations import CLOSE_COLUMNS, POINTS_COLUMN
 from caddie.solver.game.rules import RULE_FIELDS
 
 FORMAT = 4
 
 # The extras whose method has changed: the first format that has today's, and the columns that it fills.
-_METHODS = {"rating": (4, (*EXTRAS["rating"].columns, "difficulty_score"))}
+_METHODS = {
+    "rating": (4, (*EXTRAS["rating"].columns, "difficulty_score")),
+    "simulation": (4, (*EXTRAS["simulation"].columns, POINTS_COLUMN)),
+}
 
 
 def current_request(request: dict[str, Any], format: int) -> dict[str, Any]:
@@ -36,6 +40,7 @@ def absent_columns(plan: Plan, format: int) -> frozenset[str]:
     absent: list[str] = [*PLAYED_COLUMNS] if format < 3 else []
     if format < 4:
         absent += ["moves", *["difficulty_score"] * (not plan.player), *["error"] * (plan.kind == "find")]
+        absent += ["close", *CLOSE_COLUMNS, "stars"]
         absent += RULE_FIELDS * (plan.kind == "deals" and "rules" not in plan.include)
     return frozenset(absent)
 

@@ -16,6 +16,7 @@ from redis import RedisError, ResponseError
 from caddie.solver import InputError, __version__
 from caddie.solver.batch import results
 from caddie.solver.batch.plans import Plan
+from caddie.solver.batch.prospects import with_prospects
 from caddie.solver.batch.shards import Shard
 
 from . import limits
@@ -72,7 +73,8 @@ class JobStore:
         self._settings = settings
 
     def submit(self, owner: Owner, plan: Plan, keep: str, spool: Spool, idempotency_key: str | None) -> Job:
-        plan, total = plan.with_replay() if spool.has_play else plan, spool.rows or plan.count
+        plan = plan.for_rows(spool.extras) if spool.rows else with_prospects(plan, spool.notices)
+        total = spool.rows or plan.count
         _check_size(plan, total, keep)
         if plan.max_states and plan.max_states > self._settings.max_states:
             raise InputError(

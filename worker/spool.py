@@ -9,7 +9,7 @@ from itertools import islice
 from caddie.solver import TooLargeError
 from caddie.solver.batch.row_games import RowGames
 from caddie.solver.files.counting import check_row_count
-from caddie.solver.files.rows import RawRow, has_play
+from caddie.solver.files.rows import RawRow, asked_extras
 from caddie.solver.formats.notices import Notices
 
 from .codec import encode_row, pack_rows
@@ -31,7 +31,7 @@ class Spool:
         self.rows = 0
         self.file_name: str | None = None
         self.notices = Notices()
-        self.has_play = False
+        self.extras = set[str]()  # that its rows ask for
         self.games = RowGames()
 
     def close(self) -> None:
@@ -57,7 +57,7 @@ class Spool:
         encoded: list[bytes] = []
         size = 0
         for row in rows:
-            self.has_play = self.has_play or has_play(row)
+            self.extras |= asked_extras(row)
             self.games.add(row)
             encoded.append(encode_row(row))
             if (size := size + len(encoded[-1])) > _MOST_SHARD_BYTES:

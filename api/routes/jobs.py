@@ -22,7 +22,7 @@ from ..proxies import path_prefix
 from ..replies import Json
 from ..request_reading import read_query
 from ..requests import JobOptions, JobRequest, PageQuery, ResultsQuery
-from ..submission import read_submission
+from ..submission import Intake, read_submission
 
 COMPLETE_HEADER = "Caddie-Results-Complete"
 ROWS_HEADER = "Caddie-Results-Rows"
@@ -82,11 +82,12 @@ def submit() -> tuple[JobJson, int, dict[str, str]]:
     The body may also be a file of deals, bare or as a multipart upload, with the options in the query:
     `curl -F file=@deals.csv 'http://127.0.0.1:8000/v1/jobs?include=solution'`
     """
-    store, capacity = context().store, context().capacity
+    store, capacity, settings = context().store, context().capacity, context().settings
+    intake = Intake(JobOptions, JobRequest, settings.max_upload_bytes, settings.max_upload_rows)
     is_small = (request.content_length or _SMALL_BODY) < _SMALL_BODY
     with (capacity.jobs if is_small else capacity.uploads).turn(g.caller.sharing_as), closing(Spool()) as spool:
         store.ledger.check_usable()  # before the upload, not after it
-        plan, keep = read_submission(spool, context().settings)
+        plan, keep = read_submission(spool, intake)
         job = store.submit(g.caller.owner, plan, keep, spool, request.headers.get("Idempotency-Key"))
     structlog.contextvars.bind_contextvars(job_id=job.id)
     return job.to_json(), 202, {"Location": f"{path_prefix(request.environ)}/v1/jobs/{job.id}"}

@@ -42,7 +42,7 @@ _GAMES = {
     },
     "draw_rule": {name: rule.title for name, rule in DRAW_RULES.items()},
     "opening": {name: opening.title for name, opening in OPENINGS.items()},
-    "players": PLAYERS,
+    "players": list(PLAYERS),
     "mostStock": MOST_STOCK,
 }
 

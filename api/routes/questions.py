@@ -1,23 +1,26 @@
 """Questions about one game, answered in this process."""
 
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from functools import partial
 from typing import TypeVar
 
 from flask import Response, g, jsonify, request
 
 from caddie import solver
+from caddie.solver.batch.calibration import MAX_LEVELS, calibrate_rows
 from caddie.solver.batch.shards import game_label
 from caddie.solver.deals.decks import read_deal
 from caddie.solver.engines.allowance import Allowance
-from caddie.solver.engines.view import EFFORTS, View
+from caddie.solver.engines.view import EFFORTS
 from caddie.solver.formats.answers import describe, reply, to_json
 from caddie.solver.formats.games import read_json_game
 from caddie.solver.game.catalogue import DRAW_RULES, OPENINGS, RULE_SETS
-from caddie.solver.hints.hinting import Appraisal, appraise, hint_from
-from caddie.solver.questions.peeking import refuse_goal_without_peek
+from caddie.solver.hints.hinting import Appraisal, appraise, hint_from, view_of
+from caddie.solver.questions.named_goals import check_fair_goal
 from caddie.solver.questions.solving import is_short
+from caddie.worker.codec import unpack_rows
+from caddie.worker.spool import Spool
 
 from .. import replies
 from ..capacity import Answer
@@ -30,6 +33,8 @@ from ..openapi import route
 from ..replies import Json
 from ..request_reading import body_notices, read_body, read_request, turn_to_read
 from ..requests import (
+    CalibrateRequest,
+    CalibrationOptions,
     ExploreRequest,
     GameRequest,
     HintRequest,
@@ -43,12 +48,14 @@ from ..requests import (
 )
 from ..serving.bridge import CLIENT_LEFT
 from ..serving.first_try import is_on_loop, leave_loop, once
+from ..submission import Intake, read_submission
 
 QUICK_PATHS = ("/v1/hint", "/v1/solve")  # These are first tried on the event loop.
 
 _Asked = TypeVar("_Asked", bound=GameRequest)
 
 _CACHE_SECONDS = 3600
+_CALIBRATION = Intake(CalibrationOptions, CalibrateRequest, most_bytes=8 * 2**20, most_rows=MAX_LEVELS)
 _PLAYED = {"deal": "2", "moves": ["AH", "draw", "4H"]}
 _AS_SEEN = {
     "columns": [["9D", "4S"], ["KC", "6H"], ["8C", "7D"], [], [], [], []],
@@ -150,7 +157,8 @@ def solve() -> Json:
 def hint() -> Response:
     """Every legal move, best first.
 
-    A fair hint depends on visible cards alone. With `peek`, each move has its proven result instead.
+    A fair hint depends on visible cards alone, and with a `scoring` it goes by expected points.
+    With `peek`, each move has its proven result instead.
     TriPeaks' `slots` go row by row, from the left: the tips are 0 to 2, and the ten cards that start face up 18 to 27.
     """
     body, kept = read_body(), context().replies
@@ -162,7 +170,7 @@ def hint() -> Response:
         asked, game = _read(HintRequest, body, check=_allowed_effort)
         if asked.peek:
             return _cacheable(_peek(asked, game))
-        made, source = _fair_hint(game, _allowed_effort(asked))
+        made, source = _fair_hint(game, asked.scoring, _allowed_effort(asked))
         kept.put(key, made)
     HINTS.labels("fair", str(made.exact).lower()).inc()
     HINT_CACHE.labels(source).inc()
@@ -183,7 +191,7 @@ def _allowed_effort(asked: HintRequest) -> str:
     if asked.peek:
         g.caller.require("solve")
     else:
-        refuse_goal_without_peek(asked.goal, asked.scoring)
+        check_fair_goal(asked.goal, asked.scoring)
     most = context().settings.hint_key_effort if g.caller.scope == "hint" else EFFORTS[-1]
     if asked.effort and EFFORTS.index(asked.effort) > EFFORTS.index(most):
         raise ProblemError(403, "scope_required", f"This key may ask for an effort of at most {most}.", "effort")
@@ -197,9 +205,8 @@ def _waiting_for_a_search() -> Iterator[None]:
         yield
 
 
-def _fair_hint(game: solver.Game, effort: str) -> tuple[HintReply, Source]:
-    game.require_face_up(game.position)
-    view = View.of(game.position, game.rules)
+def _fair_hint(game: solver.Game, scoring: object, effort: str) -> tuple[HintReply, Source]:
+    view = view_of(game, scoring)
 
     def compute() -> Appraisal:
         return _in_turn(lambda: appraise(view, effort, Allowance.for_question()), effort)
@@ -302,7 +309,32 @@ def rate() -> Json:
 def simulate() -> Json:
     """How a simulated player fares over many games. The players are models, and were not measured on people."""
     asked, game = _read(SimulateRequest)
-    return reply(game, _in_turn(lambda: solver.simulate(game, asked.player, asked.games, scoring=asked.scoring)))
+    ask = partial(solver.simulate, game, asked.player, asked.games, scoring=asked.scoring, close=asked.close)
+    return reply(game, _in_turn(ask))
+
+
+@route(
+    "POST",
+    "/v1/calibrate",
+    scope="all",
+    body=CalibrateRequest,
+    query=CalibrationOptions,
+    example={
+        "rules": "tripeaks",
+        "deals": [{"deal": "2", "plays": 400, "wins": 130}, {"deal": "3", "plays": 250, "wins": 190}],
+    },
+    reply=replies.CALIBRATION,
+)
+def calibrate() -> Json:
+    """The skill whose simulated players win as often as your own do.
+
+    The body may also be a file of levels, as for a job, with the options in the query.
+    """
+    with context().capacity.uploads.turn(g.caller.sharing_as), closing(Spool()) as spool:
+        plan, _ = read_submission(spool, _CALIBRATION)
+        rows = unpack_rows(b"".join(spool.packs()))
+    _count_question(game_label(plan.rules))
+    return dict(to_json(_in_turn(lambda: calibrate_rows(plan, rows, spool.notices), "long")))
 
 
 @route(

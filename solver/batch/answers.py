@@ -9,12 +9,14 @@ from operator import not_
 
 from ..engines.allowance import Allowance, Checkpoint, Limit, LimitError
 from ..engines.engine import engine_for
-from ..engines.goals import Goal, Outcome
+from ..engines.goals import VERDICT, Goal, Outcome
 from ..engines.replayed_lines import replayed
+from ..engines.samples import ByStock, spares_by_stock
 from ..files.parsing import ParsedRow, by_rules
 from ..game.rules import Rules
 from ..questions.verifying import confirm
-from .extras import Columns, searched_extras, simulated, wants_line
+from .checking import check_columns
+from .extras import Columns, sample_for, searched_extras, wants_line
 from .plans import Plan
 from .repeats import Memo, Repeats
 from .simulations import simulation_columns, simulation_tally
@@ -66,29 +68,35 @@ class Answerer:
             return answer
         self._checkpoint()
         goal, allowance = self._goal.after(row.game) if row.game else self._goal, self.allowance()
+        was_won = "simulation" in self._plan.include and self.simulate(row, answer)
+        if was_won and row.record and self._plan.goal == VERDICT.name and not (is_checked or self._wants_lines):
+            answer.outcome = (0,)  # That game is the proof.
         try:
             if row.record and self._plan.solves and not answer.outcome:
                 is_checked, allowance = self._solve_alone(row, answer, goal, is_checked, allowance)
-            answer.columns = searched_extras(self._plan, row, goal, answer.outcome, answer.line, allowance)
+            answer.columns |= searched_extras(self._plan, row, goal, answer.outcome, answer.line, allowance)
         except LimitError as error:
             answer.exceeded = error.limit
-        if row.record and "simulation" in self._plan.include:
-            self.simulate(row, answer)
+        if row.expect:
+            answer.columns |= check_columns(self._plan, row, row.expect, answer.outcome, self.allowance())
         if is_checked and answer.outcome and not (answer.is_verified or answer.exceeded):
             with suppress(LimitError):  # The row keeps its outcome.
                 self._verify([(row, answer)], goal, allowance)
         return answer
 
-    def simulate(self, row: ParsedRow, answer: Answer) -> None:
-        """It has an allowance of its own. Deals that the solver finds too hard are no fair sample to leave out."""
-        position = row.position()
+    def simulate(self, row: ParsedRow, answer: Answer) -> bool:
+        """Says whether any game was won. It has an allowance of its own, as the deals that the solver finds too hard
+        are no fair sample to leave out."""
+        sample, close = sample_for(self._plan, row), self._plan.closeness
+        sample.by_stock = ByStock(close, spares_by_stock(row.position()) if row.is_dealt else None)
         try:
-            sample = simulated(self._plan, row, position, self.allowance())
+            sample.play_up_to(self._plan.games, self.allowance())
         except LimitError as error:
             answer.exceeded = error.limit
-            return
-        answer.columns |= simulation_columns(sample, len(position.stock))
-        answer.tally = simulation_tally(sample, len(position.stock))
+            return False
+        answer.columns |= simulation_columns(sample)
+        answer.tally = simulation_tally(sample, close)
+        return sample.wins > 0
 
     def _solve_alone(
         self, row: ParsedRow, answer: Answer, goal: Goal, is_checked: bool, allowance: Allowance

@@ -8,7 +8,7 @@ from ..engines.allowance import Allowance
 from ..engines.engine import engine_for
 from ..engines.goals import BEST_SCORE, Goal, Outcome, Solved
 from ..engines.replayed_lines import replayed
-from ..engines.samples import Sample, spares_by_stock
+from ..engines.samples import Sample, cards_to_play
 from ..errors import DisagreementError
 from ..files.parsing import ParsedRow
 from ..formats.moves import write_moves
@@ -32,6 +32,10 @@ def plain_extras(plan: Plan, row: ParsedRow) -> Columns:
     extras = _replay_columns(plan, row.played) if row.played else {}
     if not (VIEWS.keys().isdisjoint(plan.include) or row.error or row.is_plain_deal(plan.rules)):
         extras |= {name: write(row.position()) or "" for name, write in VIEWS.items() if name in plan.include}
+    if row.expect:
+        extras["expect"] = row.expect.to_json()
+    elif row.error:  # It may have expected anything.
+        extras |= {"as_expected": False, "unexpected": "The row could not be read."}
     if row.game and row.deal:
         extras["moves"] = write_moves(row.game.moves, has_twins=row.rules.table.copies > 1)
     return extras
@@ -57,7 +61,7 @@ def wants_line(plan: Plan) -> bool:
 def searched_extras(
     plan: Plan, row: ParsedRow, goal: Goal, outcome: Outcome | None, line: bytes, allowance: Allowance
 ) -> Columns:
-    """These may be too hard where the outcome was not. A row with unknown cards has no outcome, and only a hint."""
+    """These may be too hard where the outcome was not. A row with unknown cards has no outcome, and so no solution."""
     extras: Columns = {}
     best = (outcome, line) if outcome and goal is BEST_SCORE else None
     if outcome and "solution" in plan.include:
@@ -65,7 +69,7 @@ def searched_extras(
         aim, aimed, line = (BEST_SCORE, *best) if best else (goal, outcome, line)
         moves = replayed(row.position(), row.rules, aim, aimed, line).moves
         extras["solution"] = pack_line(moves, line, row.rules.table)
-    if outcome and "rating" in plan.include and plan.kind != "find":  # A find has rated the row to choose it.
+    if "rating" in plan.include and plan.kind != "find":  # A find has rated the row to choose it.
         extras |= _grade(plan, row, outcome, best, allowance)._asdict()
     if "hint" in plan.include:
         with allowance.in_force():
@@ -73,15 +77,18 @@ def searched_extras(
     return extras
 
 
-def simulated(plan: Plan, row: ParsedRow, position: Position, allowance: Allowance) -> Sample:
-    spares = spares_by_stock(position, is_dealt=row.is_dealt)
-    sample = Sample(row.record, row.rules, plan.simulated_player, plan.scoring, spares=spares)
+def sample_for(plan: Plan, row: ParsedRow) -> Sample:
+    """It has no games yet."""
+    sample = Sample(row.record or cards_to_play(row.position(), row.rules), row.rules, plan.simulated_player)
+    sample.scoring = plan.scoring
     if plan.scoring and row.game:
         sample.earned = count_points(plan.scoring, row.game.start, row.game.moves)
-    return sample.play_up_to(plan.games, allowance)
+    return sample
 
 
-def _grade(plan: Plan, row: ParsedRow, outcome: Outcome, best: Solved | None, allowance: Allowance) -> Grade:
+def _grade(plan: Plan, row: ParsedRow, outcome: Outcome | None, best: Solved | None, allowance: Allowance) -> Grade:
+    if not outcome:
+        return Grader(cards_to_play(row.position(), row.rules), row.rules, plan.grader, allowance).grade_unknown_cards()
     if outcome[0] > 0:
         return UNWINNABLE
     return Grader(row.record, row.rules, plan.grader, allowance).grade(*best or _best_line(row, outcome, allowance))

@@ -11,7 +11,7 @@ from ..questions.grading import BANDS, Grade, Grader
 from .answers import Answer, Answerer
 from .extras import searched_extras
 from .plans import Plan
-from .win_rates import surely_wins_at
+from .rates import surely_has
 
 
 class Finder:
@@ -34,8 +34,8 @@ class Finder:
 
     def _judge(self, row: ParsedRow, can_be_won: bool, allowance: Allowance) -> tuple[Solved, Grade] | None:
         plan, bands = self._plan, set(self._plan.bands or BANDS)
-        sample = Sample(row.record, row.rules, plan.simulated_player)
-        if plan.win_rates and not surely_wins_at(plan.win_rates, sample, allowance):
+        sample = Sample(row.record, row.rules, plan.simulated_player, plan.players_scoring)
+        if plan.ranges and not surely_has(plan.ranges, plan.closeness, sample, allowance):
             return None
         if not (can_be_won or sample.wins) and VERDICT.outcome(self._engine, row.record, allowance)[0]:
             return None

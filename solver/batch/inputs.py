@@ -1,12 +1,12 @@
 """Fits a plan to the file that holds its deals."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from typing import IO
 
 from ..errors import InputError
 from ..files.reading import read_rows
-from ..files.rows import MAY_NAME_PLAY, RawRow, has_field, has_play
+from ..files.rows import MAY_EXPECT, MAY_NAME_PLAY, RawRow, asked_extras, has_field
 from ..formats.lookahead import Lookahead
 from ..formats.notices import Notices
 from ..formats.text import open_texts, pieces
@@ -16,22 +16,44 @@ _PIPED_ROWS_AHEAD = 200
 
 
 def planned_rows(plan: Plan, file: IO[bytes], notices: Notices | None = None) -> tuple[Plan, Iterator[RawRow]]:
-    """A file's rows, and the plan with `replay` if any has been played. The results' header needs to know first."""
+    """A file's rows, and the plan with the extras that they ask for. The results' header needs to know first."""
     rows = Lookahead(read_rows(file, rules=plan.rules, notices=notices))
-    if "replay" in plan.include:
-        return plan, rows
-    if _holds_play(file, plan) if file.seekable() else any(map(has_play, rows.upcoming(_PIPED_ROWS_AHEAD))):
-        return plan.with_replay(), rows
-    late = f"This row has a solution, and the first {_PIPED_ROWS_AHEAD} of the pipe had none. Add --include replay."
-    return plan, (row._replace(kind="error", content=late) if has_field(row, "solution") else row for row in rows)
+    if plan.only_replays:
+        return plan.for_rows(()), rows
+    if file.seekable():
+        return plan.for_rows(_extras_in(file, plan)), rows
+    plan = plan.for_rows(extras_of(rows.upcoming(_PIPED_ROWS_AHEAD)))
+    return plan, (_unless_too_late(row, plan) for row in rows)
 
 
-def _holds_play(file: IO[bytes], plan: Plan) -> bool:
+def extras_of(rows: Iterable[RawRow]) -> set[str]:
+    return set().union(*map(asked_extras, rows))
+
+
+def _unless_too_late(row: RawRow, plan: Plan) -> RawRow:
+    """A row's moves are made in any case, but these would be lost."""
+    for extra, field in (("replay", "solution"), ("expect", "expect")):
+        if extra in plan.include or not has_field(row, field):
+            continue
+        late = f"This row has a field {field}, and the first {_PIPED_ROWS_AHEAD} of the pipe had none."
+        return row._replace(kind="error", content=f"{late} Add --include {extra}.")
+    return row
+
+
+def _extras_in(file: IO[bytes], plan: Plan) -> set[str]:
     """Searching the text is far quicker than cutting it into rows, and settles nearly every file."""
-    start, found = file.tell(), False
+    start, possible, found = file.tell(), set[str](), set(plan.include)
     with suppress(InputError):  # It is raised again in its turn, after the rows before it.
-        if any(any(map(MAY_NAME_PLAY.search, pieces(text))) for _, text in open_texts(file)):
-            file.seek(start)
-            found = any(map(has_play, read_rows(file, rules=plan.rules)))
+        for piece in (piece for _, text in open_texts(file) for piece in pieces(text)):
+            if "replay" not in possible and MAY_NAME_PLAY.search(piece):
+                possible.add("replay")
+            if MAY_EXPECT.search(piece):
+                possible |= {"expect", "simulation"}
+    file.seek(start)
+    with suppress(InputError):
+        for row in read_rows(file, rules=plan.rules) if possible else ():
+            found |= asked_extras(row)
+            if possible <= found:
+                break
     file.seek(start)
     return found

@@ -11,9 +11,11 @@ from numpy.typing import NDArray
 from ..engines import records
 from ..engines.engine import engine_for
 from ..engines.goals import Goal
+from ..engines.styles import Player
 from ..errors import InputError, whole_number, wrong_type
 from ..files.parsing import ParsedRow, by_rules
-from ..files.rows import RawRow, has_play
+from ..files.rows import RawRow
+from ..formats.notices import Notices
 from ..game.games import Game
 from ..game.moves import Move
 from ..game.position import Position
@@ -21,10 +23,13 @@ from ..game.rules import DEFAULT_RULES, Rules, as_rules
 from ..machine import memory_share
 from ..questions.solving import result_fields
 from .answers import Answer, answer_rows
+from .calibration import Calibration, calibrate_rows
+from .inputs import extras_of
 from .local import Run, run_plan, thread_count, thread_pool
 from .options import KEEP
 from .pace import MOST_AT_ONCE
 from .plans import read_plan
+from .prospects import with_prospects
 from .repeats import Repeats
 from .results import json_rows
 from .tally import TOO_HARD, Summary
@@ -160,16 +165,15 @@ def run_batch(
     verify: float | None = None,
     include: str | list[str] | tuple[str, ...] | None = None,
     effort: str | None = None,
-    player: str | None = None,
+    player: Player | None = None,
     games: int | None = None,
+    close: int | None = None,
     max_states: int | None = None,
     threads: int | None = None,
 ) -> Batch:
     """What a job with these fields gives. `deals` may hold a Game wherever a job's would hold its JSON."""
     if [range, deals, find].count(None) != 2:
         raise InputError("one_source_required", "Give exactly one of range, deals and find.", "range")
-    if isinstance(deals, str | Mapping) or not isinstance(deals, Iterable | None):
-        raise wrong_type("deals", deals, "a list of deals")
     source = {"range": _with_exact_first(range), "find": _with_exact_first(find), "seed": seed}
     game = {"rules": rules, "draw_rule": draw_rule, "opening": opening, "layout": layout}
     work = {
@@ -180,16 +184,40 @@ def run_batch(
         "effort": effort,
         "player": player,
         "games": games,
+        "close": close,
         "max_states": max_states,
     }
     plan, keeps_rows = read_plan(source | game | work | {"keep": keep}), KEEP.read({"keep": keep}) == "rows"
-    given = [] if deals is None else list(deals)
-    for index in (index for index, deal in enumerate(given) if isinstance(deal, Position)):
-        _rules_for(index, rules)
-    rows = [RawRow(line, "json", json.dumps(_exact(deal), default=_as_json)) for line, deal in enumerate(given, 1)]
-    run = Run(plan.with_replay() if any(map(has_play, rows)) else plan, rows, threads)
+    rows, notices = [] if deals is None else _rows_of(deals, rules), Notices()
+    run = Run(with_prospects(plan, notices) if deals is None else plan.for_rows(extras_of(rows)), rows, threads)
     kept = [row for start, shard in run if keeps_rows for row in json_rows(run.plan, shard, start)]
-    return Batch(kept, run.summary(), run.notices())
+    return Batch(kept, run.summary(), [*notices, *run.notices()])
+
+
+def calibrate(
+    deals: Iterable[object],
+    *,
+    rules: Rules | str | None = None,
+    draw_rule: str | None = None,
+    opening: str | None = None,
+    layout: object = None,
+    scoring: object = None,
+) -> Calibration:
+    """The skill that fits a studio's players best. Each of `deals` is a row of a batch, with `plays` and `wins`."""
+    game = {"rules": rules, "draw_rule": draw_rule, "opening": opening, "layout": layout}
+    return calibrate_rows(read_plan(game | {"scoring": scoring}), _rows_of(deals, rules), Notices())
+
+
+def _rows_of(deals: Iterable[object], rules: Rules | str | None) -> list[RawRow]:
+    """A program's list of deals, as a file would hold it."""
+    if isinstance(deals, str | Mapping) or not isinstance(deals, Iterable):
+        raise wrong_type("deals", deals, "a list of deals")
+    rows = []
+    for index, deal in enumerate(deals):
+        if isinstance(deal, Position):
+            _rules_for(index, rules)
+        rows.append(RawRow(index + 1, "json", json.dumps(_exact(deal), default=_as_json)))
+    return rows
 
 
 def _exact(deal: object) -> object:

@@ -6,11 +6,13 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from ..engines.allowance import QUESTION_STATES
-from ..engines.styles import PLAYERS
+from ..engines.samples import DEFAULT_CLOSE
+from ..engines.styles import PLAYER_CHOICES, Player, read_player
 from ..engines.view import EFFORTS
 from ..errors import InputError, listed, quote, read_count
 from ..formats.scorings import as_scoring
 from ..game.choices import choose
+from ..game.layouts import MOST_STOCK
 from ..game.scoring import NAMED_SCORINGS, Scoring, ScoringJson
 from ..questions.grading import GRADER
 from ..questions.named_goals import GOAL_TITLES
@@ -18,7 +20,7 @@ from ..questions.simulating import DEFAULT_GAMES, DEFAULT_PLAYER, MAX_GAMES
 from . import simulations
 
 MAX_STATES = 200_000_000
-REPLAY, SIMULATION = "replay", "simulation"
+REPLAY, SIMULATION, EXPECT = "replay", "simulation", "expect"
 # These goals solve nothing, and give only the extra of their name.
 UNSOLVED_GOALS = {REPLAY: "Only replay the players' moves", SIMULATION: "Only simulate games"}
 
@@ -44,7 +46,8 @@ EXTRAS = {
     "hint": Extra(("best_move", "win_chance", "hint_exact"), stored_bytes=12, needs_solving=True),
     "rules": Extra((), stored_bytes=0),
     "replay": Extra(("legal", "won", "first_illegal"), stored_bytes=36, only_for_lists=True),
-    "simulation": Extra(simulations.COLUMNS, stored_bytes=200, needs_solving=True),
+    "simulation": Extra(simulations.COLUMNS, stored_bytes=320, needs_solving=True),
+    "expect": Extra(("expect", "as_expected", "unexpected"), stored_bytes=60, only_for_lists=True, needs_solving=True),
 }
 
 
@@ -71,9 +74,16 @@ class SomeOf:
 @dataclass(frozen=True)
 class Count:
     most: int
+    least: int = 1
 
     def read(self, name: str, value: object) -> int:
-        return read_count(name, value, self.most)
+        return read_count(name, value, self.most, self.least)
+
+
+@dataclass(frozen=True)
+class Skill:
+    def read(self, name: str, value: object) -> Player:
+        return read_player(value, name)
 
 
 @dataclass(frozen=True)
@@ -101,7 +111,7 @@ class Option:
     name: str
     label: str  # in the form
     description: str
-    values: OneOf | SomeOf | Count | Fraction | Structured
+    values: OneOf | SomeOf | Count | Skill | Fraction | Structured
     default: object = None
     needs: tuple[str, ...] = field(default=(), kw_only=True)  # It means nothing without one of these extras.
     applies_to_find: bool = field(default=True, kw_only=True)
@@ -130,6 +140,13 @@ SCORING = Option(
     'or an object such as {"run": [100], "step": 200, "win": 500}.',
     Structured(as_scoring, ScoringJson),
 )
+CLOSE = Option(
+    "close",
+    "Cards in a close game",
+    "The most cards that a close win leaves in the stock, and a near miss on the table. "
+    f"The default is {DEFAULT_CLOSE}.",
+    Count(MOST_STOCK, least=0),
+)
 # Each of these is a field of a Plan.
 PLAN_OPTIONS = (
     Option(
@@ -138,7 +155,7 @@ PLAN_OPTIONS = (
         "What is asked of each deal: its best `score`, which is the default; only its `verdict`, which is faster; "
         "under a `scoring`, the most `points`, or the most `winning-points` among lines that clear the table; "
         "only a `simulation`; or for a list, only a `replay` of each row's moves. "
-        "Where only the summary of a `layout`'s simulation is kept, the default is `verdict`.",
+        "Where only the summary of a `layout`'s simulation is kept, or rows have `expect`, the default is `verdict`.",
         OneOf(GOAL_TITLES | UNSOLVED_GOALS),
         "score",
     ),
@@ -156,9 +173,9 @@ PLAN_OPTIONS = (
     Option(
         "player",
         "Simulated player",
-        f"The model of a person who plays each deal: {listed(PLAYERS)}. "
+        f"The model of the people who play each deal: {PLAYER_CHOICES}. "
         f"The default is {GRADER} for a rating, and {DEFAULT_PLAYER} for a simulation or a win rate.",
-        OneOf({player: player for player in PLAYERS}),
+        Skill(),
         needs=("rating", "simulation"),
     ),
     Option(
@@ -169,6 +186,7 @@ PLAN_OPTIONS = (
         DEFAULT_GAMES,
         needs=("simulation",),
     ),
+    CLOSE,
     Option(
         "max_states",
         "States for one deal of a layout",

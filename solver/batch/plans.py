@@ -1,7 +1,7 @@
 """What a batch is to do: its options, and where its deals come from."""
 
-from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Collection, Iterator, Mapping
+from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Any, Literal, NotRequired, cast
 
@@ -11,8 +11,11 @@ from ..deals.seeds import SeededDeal, read_seeded_deal, seed_key
 from ..engines.allowance import QUESTION_STATES, Allowance, Checkpoint
 from ..engines.engine import engine_for
 from ..engines.goals import BEST_SCORE, VERDICT, Goal
+from ..engines.samples import DEFAULT_CLOSE, RATES
 from ..engines.spreads import counts_in
+from ..engines.styles import Player, read_player
 from ..errors import InputError, blaming, listed, quote
+from ..files.expectations import Range, ranges_json, read_ranges
 from ..files.parsing import SIGHTED_EXTRAS
 from ..formats.notices import layout_doubts
 from ..formats.position_json import check_keys
@@ -23,10 +26,10 @@ from ..questions.grading import BANDS, GRADER
 from ..questions.named_goals import SCORED_GOALS, goal_named
 from ..questions.simulating import DEFAULT_PLAYER
 from .examples import Examples, bad_row
-from .options import EXTRAS, KEEP, PLAN_OPTIONS, REPLAY, SIMULATION, UNSOLVED_GOALS, Count, SomeOf
-from .simulations import simulation_totals
+from .options import EXPECT, EXTRAS, KEEP, PLAN_OPTIONS, REPLAY, SIMULATION, UNSOLVED_GOALS, Count, SomeOf
+from .rates import NARROWEST_RANGE
+from .simulations import SimulationSummary, simulation_totals
 from .tally import INVALID, Summary, only_game, summarise
-from .win_rates import WinRates, read_win_rates
 
 MAX_DEALS = 10**12
 MAX_FINDS = 100_000
@@ -51,14 +54,16 @@ class Plan:
     verify: float
     include: tuple[str, ...]
     effort: str
-    player: str | None
+    player: Player | None
     games: int
+    close: int | None
     max_states: int | None  # for each deal
     first: FirstDeal | None = None
     count: int = 0  # deals to solve; for "find", the most to scan
     wanted: int = 0  # for "find", like `bands`
     bands: tuple[str, ...] = ()  # none stands for any
-    win_rates: WinRates | None = None
+    ranges: tuple[Range, ...] = ()
+    named: frozenset[str] = field(default=frozenset(), compare=False)  # what its request did not leave to a default
     absent_columns: frozenset[str] = frozenset()  # A stored job lacks those that its release did not have.
 
     @property
@@ -93,12 +98,21 @@ class Plan:
         return self.goal in SCORED_GOALS or "replay" in self.include or "simulation" in self.include
 
     @property
-    def simulated_player(self) -> str:
-        return self.player or DEFAULT_PLAYER
+    def simulated_player(self) -> Player:
+        return DEFAULT_PLAYER if self.player is None else self.player
 
     @property
-    def grader(self) -> str:
-        return self.player or GRADER
+    def players_scoring(self) -> Scoring | None:
+        """What a find's players play for. Without a simulation, the scoring is only the goal's."""
+        return self.scoring if SIMULATION in self.include else None
+
+    @property
+    def closeness(self) -> int:
+        return DEFAULT_CLOSE if self.close is None else self.close
+
+    @property
+    def grader(self) -> Player:
+        return GRADER if self.player is None else self.player
 
     @property
     def key(self) -> bytes | None:
@@ -135,17 +149,23 @@ class Plan:
                 "The column points has the most that is still possible, and not what a player earned. "
                 f"To rank players, use the goal {REPLAY} (--goal {REPLAY})"
             )
-        if {"rating", "simulation"} <= {*self.include} and not self.player:
+        if {"rating", "simulation"} <= {*self.include} and self.player is None:
             yield f"With no player named, the {GRADER} one rated the deal, and the {DEFAULT_PLAYER} one simulated it"
+        if self.close is not None and not (SIMULATION in self.include or self.ranges):
+            yield "The option close was not used, as no game was simulated"
         if self.kind != "deals":
             yield from layout_doubts(self.rules)
 
     def with_extras(self, *names: str) -> "Plan":
         return replace(self, include=SomeOf(EXTRAS).read("include", [*self.include, *names]))
 
-    def with_replay(self) -> "Plan":
-        """For a list in which some row has moves or a solution."""
-        return self.with_extras("replay")
+    def for_rows(self, extras: Collection[str]) -> "Plan":
+        """A list's plan, once it is known what extras its rows ask for."""
+        plan = self if self.only_replays else self.with_extras(*extras)
+        if EXPECT in plan.include and "goal" not in plan.named:  # A best score could cost far more than the check.
+            plan = replace(plan, goal=VERDICT.name)
+        _refuse_idle_options(plan)
+        return plan
 
     def name_of(self, index: int) -> str:
         """That of a numbered deal, from 0."""
@@ -170,8 +190,9 @@ class Plan:
             summary = cast(Summary, {**rules.to_json(), "stock": rules.stock_size, **summary})
         if self.kind == "find":
             summary["describes"] = "scanned"
-        elif simulation := simulation_totals(tally, self.simulated_player):
-            summary["simulation"] = simulation
+        elif simulation := simulation_totals(tally, self.simulated_player, self.closeness):
+            kept = {name: value for name, value in simulation.items() if name not in self.absent_columns}
+            summary["simulation"] = cast(SimulationSummary, kept)
         return summary
 
     def to_json(self) -> PlanJson:
@@ -187,8 +208,17 @@ class Plan:
                 "difficulty": self.bands[0] if len(self.bands) == 1 else list(self.bands) or None,
                 "first": str(self.first),
                 "scan_limit": self.count,
-            } | ({"win_rate": list(self.win_rates)} if self.win_rates else {})
+            } | ranges_json(self.ranges)
         return cast(PlanJson, request)
+
+    def as_named(self) -> dict[str, Any]:
+        """The same, without the defaults that depend on its deals."""
+        request: dict[str, Any] = {**self.to_json()}
+        if "goal" not in self.named:
+            del request["goal"]
+        if self.kind == "find" and "find.scan_limit" not in self.named:
+            del request["find"]["scan_limit"]
+        return request
 
 
 def _as_json(value: Any) -> Any:
@@ -207,8 +237,9 @@ def read_plan(request: Mapping[str, Any], key: bytes | None = None) -> Plan:
         if key:
             raise InputError("invalid_option", "It goes with range or find. A list names its own deals.", "seed")
         return plan
+    _refuse_idle_options(plan)
     if any(EXTRAS[name].only_for_lists for name in plan.include):
-        detail = "Only the rows of a list have moves to replay."
+        detail = "Only the rows of a list have moves to replay, or expect anything."
         raise InputError("invalid_option", detail, "goal" if plan.only_replays else "include")
     plan.rules.require_name()
     if plan.rules.leaves_face_down_unsaid and any(plan.rules.table.above) and SIGHTED_EXTRAS & {*plan.include}:
@@ -220,31 +251,27 @@ def read_plan(request: Mapping[str, Any], key: bytes | None = None) -> Plan:
 
 
 def _with_player_of_find(request: dict[str, Any]) -> dict[str, Any]:
-    """A find's player may stand beside its win rates. Those are always some player's."""
+    """A find's player may stand beside its rates. Those are always some player's."""
     find = request.get("find")
     if not isinstance(find, Mapping):
         return request
-    named = [each["player"] for each in (request, find) if each.get("player") is not None]
+    named = [read_player(each["player"]) for each in (request, find) if each.get("player") is not None]
     if named[1:] and named[0] != named[1]:
         raise InputError("invalid_option", "The request names another player. Give one.", "find.player")
-    player = named[0] if named else None if find.get("win_rate") is None else DEFAULT_PLAYER
+    player = named[0] if named else None if all(find.get(name) is None for name in RATES) else DEFAULT_PLAYER
     return request if player is None else request | {"player": player}
 
 
 def _read_options(request: Mapping[str, Any]) -> Plan:
     rules = override_rules(DEFAULT_RULES, *(request.get(name) for name in RULE_FIELDS))
     plan = Plan("deals", rules, **{option.name: option.read(request) for option in PLAN_OPTIONS})
+    plan = replace(plan, named=frozenset(request))
     if not plan.solves:
         plan = plan.with_extras(plan.goal)
     elif "find" in request:
         plan = plan.with_extras("rating", "code")
     elif "goal" not in request and _is_survey(plan, request):
         plan = replace(plan, goal=VERDICT.name)
-    for option in PLAN_OPTIONS:
-        if option.name in request and not option.applies_with(plan.include):
-            extras = listed(option.needs)
-            detail = f"It is the {option.name} of each row's {extras}, so include {extras} too."
-            raise InputError("invalid_option", detail, option.name)
     if plan.scoring:
         check_scoring(plan.scoring, rules.table)
     if not plan.solves:
@@ -254,16 +281,25 @@ def _read_options(request: Mapping[str, Any]) -> Plan:
     return plan
 
 
+def _refuse_idle_options(plan: Plan) -> None:
+    for option in PLAN_OPTIONS:
+        if option.name in plan.named and not option.applies_with(plan.include):
+            extras = listed(option.needs)
+            detail = f"It is the {option.name} of each row's {extras}, so include {extras} too."
+            raise InputError("invalid_option", detail, option.name)
+
+
 def _is_survey(plan: Plan, request: Mapping[str, Any]) -> bool:
     """Of a level's win rates. Its best scores could cost a thousand times as much as its games."""
     return plan.include == (SIMULATION,) and plan.rules.is_custom and KEEP.read(request) == "summary"
 
 
 def _refuse_solving(plan: Plan) -> None:
-    extras = [name for name in plan.include if EXTRAS[name].needs_solving and name != plan.goal]
+    allowed = () if plan.only_replays else (SIMULATION, EXPECT)
+    extras = [name for name in plan.include if EXTRAS[name].needs_solving and name not in allowed]
     if plan.verify or extras:
-        wanted, field = (listed(extras), "include") if extras else ("second opinion", "verify")
-        raise InputError("invalid_option", f"The goal {plan.goal} solves nothing, so it has no {wanted}.", field)
+        wanted, name = (listed(extras), "include") if extras else ("second opinion", "verify")
+        raise InputError("invalid_option", f"The goal {plan.goal} solves nothing, so it has no {wanted}.", name)
 
 
 def _read_source(
@@ -297,10 +333,15 @@ def _with_range(plan: Plan, value: Any, key: bytes | None) -> Plan:
 def _with_find(plan: Plan, value: Any, key: bytes | None) -> Plan:
     if plan.objective == VERDICT:
         raise InputError("invalid_option", "Found deals can all be won, so they come with their best result.", "goal")
-    allowed = ("count", "difficulty", "win_rate", "player", "first", "scan_limit")
+    allowed = ("count", "difficulty", *RATES, "player", "first", "scan_limit")
     first = _read_source(value, "find", allowed, required=("count",), key=key)
     wanted = Count(MAX_FINDS).read("find.count", value["count"])
+    for name, low, high in (ranges := read_ranges(value, "find")):
+        if round(high - low, 9) < NARROWEST_RANGE:
+            detail = f"Rates are estimated by playing, so give two that are at least {NARROWEST_RANGE} apart."
+            raise InputError("invalid_option", detail, f"find.{name}")
     limit = value.get("scan_limit")
+    named = plan.named if limit is None else plan.named | {"find.scan_limit"}
     limit = max(100_000, 1000 * wanted) if limit is None else Count(MAX_DEALS).read("find.scan_limit", limit)
     return replace(
         plan,
@@ -309,5 +350,6 @@ def _with_find(plan: Plan, value: Any, key: bytes | None) -> Plan:
         count=min(limit, first.remaining),
         wanted=wanted,
         bands=SomeOf(BANDS).read("find.difficulty", value.get("difficulty")),
-        win_rates=None if value.get("win_rate") is None else read_win_rates(value["win_rate"]),
+        ranges=ranges,
+        named=named,
     )

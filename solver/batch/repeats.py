@@ -45,7 +45,8 @@ class Repeats(Generic[Answer]):
         for row, is_checked in zip(rows, checked, strict=True):
             own_rules = None if row.rules is plan.rules else row.rules
             earned = plan.scoring and row.game and count_points(plan.scoring, row.game.start, row.game.moves)
-            key = row.record, own_rules, is_checked, earned, needs_cards and (row.source, row.is_dealt)
+            cards = (needs_cards or not row.record) and (row.source, row.is_dealt)
+            key = row.record, own_rules, is_checked, earned, row.expect, cards
             if (memo := self._memos.get(key)) is None:
                 memo = self._memos.setdefault(key, Memo())
                 self._held += size + (_LAYOUT_BYTES if own_rules and own_rules.layout else 0)

@@ -20,7 +20,7 @@ from .tally import NON_SCORES, TOO_HARD
 
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r", "\n")
 _JSON_CELLS = (
-    "position", "layout", "first_illegal",
+    "position", "layout", "first_illegal", "expect", "close_win_rate_by_stock", "near_miss_rate_by_stock", "stars",
     "win_rate_ci95", "cards_left_histogram", "stock_left_histogram", "win_rate_by_stock", "simulated_points",
 )  # fmt: skip
 
@@ -155,6 +155,6 @@ _CELL_WRITERS: dict[str, Callable[[Any], str]] = {
     "id": _inert,
     "error": printable,
     "solution": line_as_text,
-    **dict.fromkeys(("hint_exact", "legal", "won"), ("false", "true").__getitem__),
+    **dict.fromkeys(("hint_exact", "legal", "won", "as_expected"), ("false", "true").__getitem__),
     **dict.fromkeys(_JSON_CELLS, json.dumps),
 }

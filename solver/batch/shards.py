@@ -201,6 +201,9 @@ class _Work:
             ends = Counter([row.played.end if row.played else "blank" for row in rows if not row.error])
             ends.update(["illegal" for row in rows if row.has_illegal_move])
             tally.update({f"replay:{end}": count for end, count in ends.items()})
+        if "expect" in plan.include:
+            checks = shard.columns["as_expected"][-len(rows) :]
+            tally.update({"expectations:met": checks.count(True), "expectations:missed": checks.count(False)})
         shard.columns["deal"] += [row.deal for row in rows]
         shard.columns["id"] += [row.id for row in rows]
         shard.columns["error"] += [row.error for row in rows]

@@ -49,6 +49,7 @@ class Summary(TypedDict):
     too_hard: NotRequired[int]
     unscored: NotRequired[int]
     replays: NotRequired[dict[str, int]]
+    expectations: NotRequired[dict[str, int]]
     verified: int
     win_rate: float | None
     win_rate_ci95: list[float] | None
@@ -108,4 +109,6 @@ def summarise(tally: Mapping[str, int], goal: Goal, *, counts_too_hard: bool = F
         replays["blank"] = tally["replay:blank"]
     if any(replays.values()):
         summary["replays"] = replays
+    if any((expectations := {end: tally.get(f"expectations:{end}", 0) for end in ("met", "missed")}).values()):
+        summary["expectations"] = expectations
     return cast(Summary, summary | goal.totals(tally))

@@ -8,7 +8,8 @@ from math import sqrt
 from typing import Any, NotRequired, TypedDict, cast
 
 PERCENTILES = (5, 10, 25, 50, 75, 90, 95)
-_Z_95 = 1.959963984540054
+STAR_SHARES = (90, 50, 10)  # the per cent of wins that earn one star or more, two or more, and three
+Z_95 = 1.959963984540054
 _DIGITS = 3  # With no more significant ones, a job of any size needs few counters.
 _EXACT = "exact:"  # starts the keys that `round_points` replaces
 END = "end:"  # starts the keys, `end:NAME:POINTS`, among which are the true least and most
@@ -30,10 +31,24 @@ class Spread(TypedDict):
     rounded: NotRequired[list[str]]
 
 
-def wilson_interval(wins: float, games: float, z: float = _Z_95) -> tuple[float, float]:
+def wilson_interval(wins: float, games: float, z: float = Z_95) -> tuple[float, float]:
     centre = (wins + z**2 / 2) / (games + z**2)
     margin = z * sqrt(wins * (games - wins) / games + z**2 / 4) / (games + z**2)
     return (centre - margin if wins else 0.0), (centre + margin if wins < games else 1.0)
+
+
+def _place_of(percentile: int, up_to: list[int]) -> int:
+    return bisect_left(up_to, percentile * up_to[-1] / 100)
+
+
+def stars_of(wins: Mapping[int, int]) -> list[int]:
+    """The points for one, two and three stars, from how many wins earned each total. They differ if the wins do."""
+    if not (totals := sorted(wins)):
+        return []
+    up_to = list(accumulate(wins[total] for total in totals))
+    one, two, three = (_place_of(100 - share, up_to) for share in STAR_SHARES)
+    two = max(min(two, three - 1), 1)
+    return [totals[min(place, len(totals) - 1)] for place in (min(one, two - 1), two, max(three, two + 1))]
 
 
 def spread_of(counts: Mapping[int, int]) -> Spread | None:
@@ -42,7 +57,7 @@ def spread_of(counts: Mapping[int, int]) -> Spread | None:
     if not values:
         return None
     up_to = list(accumulate(counts[value] for value in values))
-    percentiles = {f"p{each}": values[bisect_left(up_to, each * up_to[-1] / 100)] for each in PERCENTILES}
+    percentiles = {f"p{each}": values[_place_of(each, up_to)] for each in PERCENTILES}
     mean = sum(value * counts[value] for value in values) / up_to[-1]
     return cast(Spread, {"min": values[0], **percentiles, "max": values[-1], "mean": mean})
 

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from ..game.cards import FACE_DOWN, RANKS
 from ..game.position import Position
 from ..game.rules import Rules
+from ..game.scoring import Earned, Scoring
 from ..game.state import GameState
 from . import records
 from .records import COLUMNS, DEPTH, NO_CARD, STOCK_MOVE
@@ -38,6 +39,11 @@ class Values(NamedTuple):
         return Values(chances, cards_left, self.exact)
 
 
+class ExpectedPoints(NamedTuple):
+    by_move: tuple[float, ...]
+    exact: bool
+
+
 class Run(NamedTuple):
     cards: int
     is_longest: bool  # Otherwise the search for it ended early.
@@ -55,6 +61,8 @@ class View:
     moves: bytes  # the legal ones, as a line has them
     spare: int
     counters: bytes
+    scoring: Scoring | None = None  # that the player plays for
+    earned: Earned | None = None  # under it, so far
 
     @classmethod
     def of(cls, position: Position, rules: Rules) -> "View":

@@ -21,7 +21,7 @@ _NESTING = np.array([(chr(code) in "[{") - (chr(code) in "]}") for code in range
 
 def check_row_count(rows: int, most: int) -> None:
     if rows > most:
-        raise TooLargeError("too_large", f"A job may list at most {most:,} deals. Split the file.")
+        raise TooLargeError("too_large", f"A request may list at most {most:,} deals. Split the file.")
 
 
 def check_size(file: IO[bytes], most_bytes: int, most_rows: int) -> None:

@@ -7,6 +7,7 @@ from functools import lru_cache
 from ..errors import UnreadableError, quote
 from ..formats.board_lines import USUAL_RULES
 from ..formats.cards import is_surely_a_card
+from ..formats.games import RESULT_FIELDS
 from ..game.card_spellings import look_up_card
 from ..game.catalogue import DRAW_RULES, GAME_NAMES, GOLF_RULES, OPENINGS, RULE_SETS
 from ..game.choices import as_choice
@@ -20,6 +21,9 @@ SHARED_COLUMNS = {
     **dict.fromkeys(("moves_played", "moves_made", "moves_so_far"), "moves"),
     **dict.fromkeys(("solution", "solutions", "submitted_solution", "user_solution"), "solution"),
     **dict.fromkeys(("player_solution", "player_s_solution"), "solution"),
+    **dict.fromkeys(("plays", "attempts", "games_played", "times_played"), "plays"),
+    **dict.fromkeys(("wins", "games_won", "times_won"), "wins"),
+    "expect": "expect",
     "layout": "layout",
     "draw_rules": "draw_rule",
 }
@@ -40,7 +44,7 @@ _A_SOLITAIRE = re.compile(
 )
 # These mean nothing but rules, wherever they stand.
 _RULE_WORDS = {name for name in (*GAME_NAMES, *DRAW_RULES, *OPENINGS) if "-" in name or name in RULE_SETS}
-_FREE_TEXT = ("id", "moves", "solution")
+_FREE_TEXT = ("id", "moves", "solution", "expect")
 _LONGEST_LABEL = 100
 
 
@@ -69,6 +73,8 @@ def could_be(field: str, text: str) -> bool:
         words = re.findall(r"[^\s,;:@\"'\[\]{}]+", text)
         is_named = any(is_surely_a_card(word) or word.lower() in ("draw", "talon", "stack", "action") for word in words)
         return is_named or (("@" in text or len(words) > 1) and all(w == "0" or look_up_card(w) for w in words))
+    if field in (*RESULT_FIELDS, "expect"):
+        return text.startswith("{") if field == "expect" else text[:1].isdecimal()
     name, choices = as_choice(text), DRAW_RULES if field == "draw_rule" else GAME_NAMES
     if field == "layout" and re.match(r"\{|\d\d?\s*+(x|\xd7|by|\*)\s*+\d{0,2}$", text, re.IGNORECASE):
         return True

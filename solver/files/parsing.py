@@ -9,9 +9,10 @@ from ..deals.codes import is_code
 from ..deals.decks import deck_records, lay_out, read_deal
 from ..deals.numbers import PLAIN_NUMBER, read_deal_number, refuse_rounded_json_number
 from ..engines import records
+from ..engines.samples import cards_to_play
 from ..errors import IllegalMoveError, InputError, blaming, quote, whole_number
 from ..formats import json_text
-from ..formats.games import FILE_FIELDS, ID_FIELDS, game_fields, is_deck, read_fields, with_one_source
+from ..formats.games import FILE_FIELDS, ID_FIELDS, RESULT_FIELDS, game_fields, is_deck, read_fields, with_one_source
 from ..formats.moves import read_moves
 from ..formats.notices import Notices
 from ..formats.position_json import check_keys
@@ -21,13 +22,17 @@ from ..game.position import Position
 from ..game.rules import RULE_FIELDS, Rules, override_rules
 from ..game.scoring import Scoring, check_scoring
 from ..questions.verifying import Played, play_on
+from .expectations import Expectation, read_expectation
+from .play_counts import PlayCounts, read_play_counts
 from .rows import PLAY_FIELDS, RawRow, rules_among
 from .whole_deals import deck_of_board, deck_of_position
 
 MAX_ID_LENGTH = 1000
 SIGHTED_EXTRAS = frozenset({"hint", "rating", "simulation"})  # These depend on what a player sees.
+PLAYED = "plays"  # As an extra, it reads each row's plays and wins.
 
-_ROW_FIELDS = ("id", *FILE_FIELDS, "solution")
+_SIMULATED_EXTRAS = SIGHTED_EXTRAS - {"hint"}
+_ROW_FIELDS = ("id", *FILE_FIELDS, "solution", "expect", *RESULT_FIELDS)
 _MAY_NAME_RULES = frozenset({*RULE_FIELDS, "board"})
 
 
@@ -44,6 +49,8 @@ class ParsedRow(NamedTuple):
     notices: tuple[str, ...] = ()  # the causes alone, as a job counts them
     game: Game | None = None  # if moves led to its position
     has_illegal_move: bool = False  # as the cause of its error
+    expect: Expectation | None = None
+    results: PlayCounts | None = None
 
     def position(self) -> Position:
         return self.source if isinstance(self.source, Position) else lay_out(self.source, self.rules)
@@ -83,7 +90,7 @@ def parse_row(
         own_rules = override_rules(rules, **row.rules) if row.rules else rules
         if row.kind == "error":
             raise InputError("invalid_row", row.content)
-        if not only_replays and row.kind == "name" and not is_deck(row.content):
+        if not (only_replays or PLAYED in include) and row.kind == "name" and not is_deck(row.content):
             own_rules.require_name()
             deal, deck = read_deal(row.content, own_rules, from_spreadsheet=True)
             parsed = ParsedRow(own_rules, deck_records(deck, own_rules), deck, deal, row_id)
@@ -92,8 +99,11 @@ def parse_row(
             row_id = _take_id(fields, notices) if row.kind == "json" else row_id
             check_keys(fields, _ROW_FIELDS)
             line = row.line if row.kind == "board" else 1
+            expect, results = _take_expectation(fields, include, notices), _take_results(fields, include, notices)
             if not only_replays:
                 parsed = _to_solve(fields, own_rules, row_id, include, scoring, notices, line)
+                parsed = _expecting(parsed, expect) if expect else parsed
+                parsed = parsed._replace(results=results) if results else parsed
             else:
                 if row.rules or not _MAY_NAME_RULES.isdisjoint(fields):
                     _refuse_or_note_other_rules((row.rules or {}) | rules_among(fields), rules, notices)
@@ -134,6 +144,33 @@ def _take_id(fields: dict[str, Any], notices: Notices) -> str | int | None:
     if (number := whole_number(value)) is not None:
         return number
     raise InputError("invalid_id", f"{quote(value)} is not a whole number or text of up to {MAX_ID_LENGTH}.", "id")
+
+
+def _take_expectation(fields: dict[str, Any], include: Collection[str], notices: Notices) -> Expectation | None:
+    if (expect := fields.pop("expect", None)) in (None, ""):
+        return None
+    if "expect" in include:
+        return read_expectation(expect)
+    notices.add("The field expect was passed over")
+    return None
+
+
+def _take_results(fields: dict[str, Any], include: Collection[str], notices: Notices) -> PlayCounts | None:
+    given = {name: fields.pop(name) for name in RESULT_FIELDS if name in fields}
+    if PLAYED in include:
+        return read_play_counts(given)
+    for name in given:
+        notices.add(f"The field {name} was passed over, as only calibrate reads it")
+    return None
+
+
+def _expecting(row: ParsedRow, expect: Expectation) -> ParsedRow:
+    if expect.solvable is not None and not row.record:
+        detail = "Some cards are not known, so one deal of them may be solvable and another not. Expect a win_rate."
+        raise InputError("invalid_option", detail, "expect.solvable")
+    if expect.ranges:
+        Game(position := row.position(), row.rules).require_face_up(position)
+    return row._replace(expect=expect)
 
 
 def _deck_among(fields: dict[str, Any], rules: Rules) -> tuple[str | None, bytes] | None:
@@ -184,8 +221,10 @@ def _to_solve(
     try:
         record = records.to_record(position, game.rules)
     except InputError:
-        if "hint" not in include and not has_solution:
+        if SIGHTED_EXTRAS.isdisjoint(include) and not has_solution:
             raise
+        if not _SIMULATED_EXTRAS.isdisjoint(include):
+            cards_to_play(position, game.rules)  # It raises if the unknown cards cannot be dealt.
         record = b""
     played = None
     if has_solution or (game.moves and "replay" in include):

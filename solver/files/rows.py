@@ -3,7 +3,7 @@
 import re
 from contextlib import suppress
 from itertools import count
-from typing import Any, Literal, NamedTuple
+from typing import Any, Literal, NamedTuple, cast
 
 from ..errors import InputError
 from ..formats import json_text
@@ -17,6 +17,7 @@ from .whole_deals import deck_of_board
 
 PLAY_FIELDS = ("moves", "solution")
 MAY_NAME_PLAY = re.compile(r"move|solution|\\u00[67]", re.IGNORECASE)  # JSON may escape any letter.
+MAY_EXPECT = re.compile(r"expect|\\u00[67]", re.IGNORECASE)
 
 _MAY_NAME_RULES = re.compile('"(?:rules|variant|layout|draw_rule|opening|board)"')
 _LINES_OF_A_BOARD = 200
@@ -33,17 +34,25 @@ class RawRow(NamedTuple):
     rules: dict[str, str] | None = None  # the fields that its file names for all rows
 
 
-def has_field(row: RawRow, *names: str) -> bool:
-    """Whether it has any of these fields of PLAY_FIELDS filled in."""
-    if row.kind == "json" and MAY_NAME_PLAY.search(row.content):
+def asked_extras(row: RawRow) -> set[str]:
+    """Those that a batch includes because of this row."""
+    fields = _fields_that_ask(row)
+    extras = {"replay"} if fields and any(fields.get(name) not in (None, "") for name in PLAY_FIELDS) else set()
+    if (expect := fields.get("expect")) not in (None, ""):
+        extras |= {"expect", "simulation"} if "_rate" in str(expect) else {"expect"}
+    return extras
+
+
+def has_field(row: RawRow, name: str) -> bool:
+    """For one that asks for an extra."""
+    return _fields_that_ask(row).get(name) not in (None, "")
+
+
+def _fields_that_ask(row: RawRow) -> dict[str, Any]:
+    if row.kind == "json" and (MAY_NAME_PLAY.search(row.content) or MAY_EXPECT.search(row.content)):
         with suppress(InputError):
-            fields = game_fields(json_text.loads(row.content))
-            return any(fields.get(name) not in (None, "") for name in names)
-    return row.kind == "cells" and any(name in row.content for name in names)
-
-
-def has_play(row: RawRow) -> bool:
-    return has_field(row, *PLAY_FIELDS)
+            return game_fields(json_text.loads(row.content))
+    return cast(dict[str, Any], row.content) if row.kind == "cells" else {}
 
 
 def named_rules(row: RawRow) -> dict[str, Any]:

@@ -23,8 +23,10 @@ SOURCES = ("deal", "board", "position")
 _FILE_SOURCES = ("deal", "code", "position", "board")  # those that say the most come first
 FILE_FIELDS = (*_FILE_SOURCES, "moves", *RULE_FIELDS)
 ID_FIELDS = ("id", "player", "name")  # The first of these that a row has is its id.
+RESULT_FIELDS = ("plays", "wins")  # of a level, among a studio's own players
+_ABOUT_THE_GAME = ("solution", "expect", *RESULT_FIELDS)
 
-_PILES, _BESIDE = (*POSITION_FIELDS, SOLVITAIRE_COLUMNS), (*ID_FIELDS, "moves", "solution", *RULE_FIELDS)
+_PILES, _BESIDE = (*POSITION_FIELDS, SOLVITAIRE_COLUMNS), (*ID_FIELDS, "moves", *_ABOUT_THE_GAME, *RULE_FIELDS)
 _NO_PILES = frozenset({"deal", *_BESIDE})
 _OF_THE_RULES = ("empty_waste", "missing_field")  # With these codes, the fault may be in a rule field.
 _BELOW_COMMENTS = re.compile(r"(?:(?:#|//|/\*).*+\s++)++\{")  # It is refused as JSON, and not as a board.
@@ -121,14 +123,19 @@ def is_deck(deal: object) -> bool:
     return is_joined or (len(words) > 1 and has_suit(words[0])) or sum(len(word) <= 2 for word in words) > 3
 
 
+def _is_result(value: object) -> bool:
+    """Whether it is a row of Caddie's own results."""
+    return isinstance(value, dict) and ("solvable" in value or "first_illegal" in value or "win_rate_ci95" in value)
+
+
 def game_fields(value: object) -> dict[str, Any]:
     """The fields of a game in a JSON file, which may also be a bare position or deal name. An `id` is passed on."""
     if not isinstance(value, dict):
         return {"deal": "null" if value is None else value}
     if "variant" in value and "rules" not in value:
         value["rules"] = value.pop("variant")
-    if "solvable" in value or "first_illegal" in value:  # a row of Caddie's own results
-        return {key: value[key] for key in ("id", "solution", *FILE_FIELDS) if value.get(key) not in (None, "")}
+    if _is_result(value):
+        return {key: value[key] for key in ("id", *_ABOUT_THE_GAME, *FILE_FIELDS) if value.get(key) not in (None, "")}
     piles = {key for key in value.keys() - _NO_PILES if key in _PILES or isinstance(value[key], list)}
     if piles and not any(value.get(key) is not None for key in {*_FILE_SOURCES} - piles):
         beside = {key: value.pop(key) for key in _BESIDE if key in value}
@@ -154,6 +161,9 @@ def _read_json_board(value: object, asked: dict[str, Any], rules: Rules, notices
     fields = game_fields(value)
     if isinstance(value, dict) and "solvable" in value:
         fields.pop("solution", None)
+    for name in filter(fields.__contains__, ("expect", *RESULT_FIELDS)):
+        del fields[name]
+        notices.add(f"The field {name} was passed over")
     check_keys(fields, ("id", *FILE_FIELDS))
     if isinstance(fields.get("board"), str) and tidy(fields["board"]).lstrip().startswith("{"):
         raise InputError("invalid_board", "JSON is nested in a board that is itself JSON. Use `position`.")

@@ -61,7 +61,7 @@ RULE_SETS = _by_name(
         ("dead-king", "dead-king-golf"),
         wraps=False,
         dead_king=True,
-        score_bands={"any-time": ScoreBands(73, 84, 91), "when-stuck": ScoreBands(54, 61, 67)},
+        score_bands={"any-time": ScoreBands(72, 82, 88), "when-stuck": ScoreBands(52, 59, 65)},
     ),
     RuleSet(
         "golf-b",
@@ -71,7 +71,7 @@ RULE_SETS = _by_name(
         ("golf", "one-foundation"),
         default=True,
         wraps=False,
-        score_bands={"any-time": ScoreBands(66, 79, 88), "when-stuck": ScoreBands(46, 55, 63)},
+        score_bands={"any-time": ScoreBands(64, 76, 86), "when-stuck": ScoreBands(46, 53.5, 61)},
     ),
     RuleSet(
         "golf-c",
@@ -79,7 +79,7 @@ RULE_SETS = _by_name(
         "Kings and aces go on each other.",
         ("PySolFC's Relaxed Golf", "Politaire's Putt Putt"),
         ("relaxed", "putt-putt", "relaxed-golf"),
-        score_bands={"any-time": ScoreBands(41, 54, 70), "when-stuck": ScoreBands(36, 46, 56)},
+        score_bands={"any-time": ScoreBands(41.5, 53, 68), "when-stuck": ScoreBands(38, 45, 54)},
     ),
     RuleSet(
         "tripeaks",
@@ -89,7 +89,7 @@ RULE_SETS = _by_name(
         ("tri-peaks", "three-peaks", "three-peaks-scored", "three-peaks-non-scoring", "triple-peaks"),
         family="TriPeaks",
         code_prefix="golf2-tripeaks-",
-        score_bands={"any-time": ScoreBands(23, 34, 46), "when-stuck": ScoreBands(21, 30, 41)},
+        score_bands={"any-time": ScoreBands(26, 34, 45), "when-stuck": ScoreBands(24.5, 32, 40)},
         layout=Layout(
             # Each card of the peaks lies under two neighbours in the next row, and the ten of the base under none.
             covered_by=tuple((left, left + 1) for left in (3, 5, 7, 9, 10, 12, 13, 15, 16, *range(18, 27)))
@@ -105,7 +105,7 @@ RULE_SETS = _by_name(
         ("blackhole",),
         family="Black Hole",
         code_prefix="golf2-blackhole-",
-        score_bands=dict.fromkeys(("any-time", "when-stuck"), ScoreBands(69, 73, 76.5)),
+        score_bands=dict.fromkeys(("any-time", "when-stuck"), ScoreBands(67.5, 71, 75)),
         layout=Layout(columns=17, rows=3, stock=0),
         ace_of_spades_last=True,
         opens_on_ace_of_spades=True,
@@ -118,7 +118,7 @@ RULE_SETS = _by_name(
         ("quasar",),
         family="All in a Row",
         code_prefix="golf2-allinarow-",
-        score_bands=dict.fromkeys(("any-time", "when-stuck"), ScoreBands(78, 81.5, 85)),
+        score_bands=dict.fromkeys(("any-time", "when-stuck"), ScoreBands(77, 80.5, 84)),
         layout=Layout(columns=13, rows=4),
         opening="free",
         ace_of_spades_last=True,

@@ -261,6 +261,13 @@ class Layout:
         return self.decks == ENDLESS
 
     @cached_property
+    def shows_only_fixed_cards(self) -> bool:
+        """Whether all its deals start with the same table on show."""
+        fixed = {slot for slot, _ in self.fixed.slots} if self.fixed else set()
+        hidden = {slot for slot in self.face_down if self.above[slot]}
+        return bool(fixed) and len(fixed | hidden | self.rankless) == self.slots
+
+    @cached_property
     def copies(self) -> int:
         """The most that a game can have of one card."""
         return MOST_SLOTS + 1 + MOST_STOCK if isinstance(self.decks, str) else self.decks

@@ -1,18 +1,19 @@
 """Fair hints: the worth of each move to a player who cannot see the stock."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from ..engines.allowance import Allowance
 from ..engines.engine import engine_for
 from ..engines.records import line_of
-from ..engines.view import EFFORTS, Progress, Run, Values, View
+from ..engines.view import EFFORTS, ExpectedPoints, Progress, Run, Values, View
+from ..formats.scorings import read_scoring
 from ..game.choices import choose
 from ..game.games import Game, require_game
 from ..game.moves import Move
 from ..game.position import GameStatus, Position
 from ..game.rules import Rules
-from ..game.state import GameState
+from ..game.state import GameState, count_points
 from ..machine import free_memory
 from .reasons import explain_moves
 
@@ -25,11 +26,12 @@ class Option:
     win_chance: float
     expected_cards_left: float
     reason: str
+    expected_points: float | None = field(default=None, metadata={"optional": True})
 
 
 @dataclass(frozen=True, slots=True)
 class Hint:
-    """Every legal move, best first."""
+    """Every legal move, best first. There is no `best` where stopping is sure to beat every move's points."""
 
     is_for_players = True
 
@@ -44,25 +46,41 @@ class Appraisal(NamedTuple):
 
     values: Values
     runs: list[Run]
+    points: ExpectedPoints | None = None
+    stopping_points: int = 0
 
 
-def hint(game: Game, effort: str = "normal", *, progress: Progress | None = None) -> Hint:
+def hint(game: Game, effort: str = "normal", *, scoring: object = None, progress: Progress | None = None) -> Hint:
     """Every legal move, best first. `effort` is "fast", "normal", "deep", or "exact" for no limit but memory.
 
+    With a `scoring`, the best move is that with the most expected points.
     `progress` is called with the share of a long computation that is done.
     """
     require_game(game)
-    game.require_face_up(game.position)
+    view = view_of(game, scoring)
     effort = choose("effort", effort, (*EFFORTS, "exact"))
     allowance = Allowance(work=float("inf"), memory=free_memory()) if effort == "exact" else Allowance.for_question()
-    return hint_from(game, appraise(View.of(game.position, game.rules), effort, allowance, progress))
+    return hint_from(game, appraise(view, effort, allowance, progress))
+
+
+def view_of(game: Game, scoring: object) -> View:
+    game.require_face_up(game.position)
+    view = View.of(game.position, game.rules)
+    if scoring is None:
+        return view
+    read = read_scoring(scoring, game.rules.table)
+    return replace(view, scoring=read, earned=count_points(read, game.start, game.moves))
 
 
 def appraise(view: View, effort: str, allowance: Allowance, progress: Progress | None = None) -> Appraisal:
     if not view.moves:
         return Appraisal(Values((), (), exact=True), [])
     engine = engine_for(view.rules)
-    return Appraisal(engine.move_values(view, effort, allowance, progress), engine.longest_runs(view, allowance))
+    found = Appraisal(engine.move_values(view, effort, allowance, progress), engine.longest_runs(view, allowance))
+    if not (view.scoring and view.earned):
+        return found
+    points = engine.expected_points(view, view.scoring, view.earned, effort, allowance)
+    return found._replace(points=points, stopping_points=view.earned.points)
 
 
 def hint_from(game: Game, appraisal: Appraisal) -> Hint:
@@ -71,7 +89,13 @@ def hint_from(game: Game, appraisal: Appraisal) -> Hint:
     moves = table.legal_moves()
     reasons = explain_moves(game.position, game.rules, moves, appraisal.runs)
     options = _best_first(list(map(Option, moves, values.chances, values.cards_left, reasons)))
-    return Hint(table.status(), options[0].move if options else None, options, values.exact)
+    if not (points := appraisal.points):
+        return Hint(table.status(), options[0].move if options else None, options, values.exact)
+    expected = {move: round(float(each), 2) for move, each in zip(moves, points.by_move, strict=True)}
+    scored = (replace(option, expected_points=expected[option.move]) for option in options)
+    options = tuple(sorted(scored, key=lambda option: -expected[option.move]))
+    stops = points.exact and expected[options[0].move] < appraisal.stopping_points
+    return Hint(table.status(), None if stops else options[0].move, options, values.exact and points.exact)
 
 
 def chance_given_up(position: Position, rules: Rules, move: Move, allowance: Allowance) -> tuple[float, bool]:

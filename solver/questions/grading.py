@@ -4,13 +4,17 @@ The score adds up how close a simulated player comes, how seldom the novice wins
 """
 
 from bisect import bisect_right
+from collections.abc import Iterator
+from itertools import islice
 from math import fsum, log
 from typing import NamedTuple
 
-from ..engines.allowance import Allowance
+from ..engines.allowance import Allowance, LimitError
 from ..engines.engine import engine_for
-from ..engines.goals import Outcome
+from ..engines.goals import BEST_SCORE, VERDICT, Outcome
+from ..engines.knowledge import Knowledge
 from ..engines.samples import Sample
+from ..engines.styles import Player
 from ..errors import DisagreementError
 from ..game.catalogue import RULE_SETS, ScoreBands
 from ..game.rules import Rules
@@ -22,9 +26,10 @@ GRADER = "skilled"  # the player whom the bands were fitted to
 
 _UNFITTED_SCORE_BANDS = ScoreBands(medium=30, hard=45, expert=60)
 
-# The parts of a score. Their sizes were fitted to the wins of someone who follows hints, on deals 1 to 650.
-_PLAYER_POINTS, _NOVICE_POINTS, _CRITICAL_POINTS = 20, 45, 35
+# The parts of a score. Their sizes were chosen to foretell the wins of someone who follows hints.
+_PLAYER_POINTS, _NOVICE_POINTS, _CRITICAL_POINTS = 30, 35, 35
 _SMOOTHING = 2 / GAMES
+_DEALS_TRIED, _DEALS_COUNTED = 100, 8  # for the critical moves, where cards are not known
 _SURELY_EASY = 0.87  # A novice who wins nine times in ten hardly ever wins a smaller share of a thousand games.
 
 
@@ -61,9 +66,9 @@ def _score_bands(rules: Rules) -> ScoreBands:
 class Grader:
     """It plays a deal's games at once. The critical moves cost more, so they wait until the grade is wanted."""
 
-    def __init__(self, record: bytes, rules: Rules, player: str, allowance: Allowance) -> None:
-        samples = {name: Sample(record, rules, name).play_up_to(GAMES, allowance) for name in {player, "novice"}}
-        self._record, self._rules, self._allowance = record, rules, allowance
+    def __init__(self, cards: bytes | Knowledge, rules: Rules, player: Player, allowance: Allowance) -> None:
+        samples = {each: Sample(cards, rules, each).play_up_to(GAMES, allowance) for each in {player, "novice"}}
+        self._cards, self._rules, self._engine, self._allowance = cards, rules, engine_for(rules), allowance
         self._player, self._novice, self._thresholds = samples[player], samples["novice"], _score_bands(rules)
 
     @property
@@ -73,10 +78,34 @@ class Grader:
 
     def grade(self, best: Outcome, line: bytes) -> Grade:
         """Given the deal's best score, and the line to it."""
+        assert isinstance(self._cards, bytes)
+        return self._grade(self._critical_moves(self._cards, best, line))
+
+    def grade_unknown_cards(self) -> Grade:
+        """The critical moves are the mean over the first winnable deals of those cards, or as many as are allowed."""
+        counts: list[int] = []
+        try:
+            for record in islice(self._winnable_deals(), _DEALS_COUNTED):
+                [best] = BEST_SCORE.solve_with_lines(self._engine, record, self._allowance)
+                counts.append(self._critical_moves(record, *best))
+        except LimitError:
+            if not counts:
+                raise
+        if counts or self._player.wins or self._novice.wins:
+            return self._grade(round(sum(counts) / len(counts)) if counts else None)
+        return UNWINNABLE
+
+    def _winnable_deals(self) -> Iterator[bytes]:
+        deals = map(self._engine.table_for(self._cards, None, None).dealt, range(_DEALS_TRIED))
+        return (record for record in deals if not VERDICT.outcome(self._engine, record, self._allowance)[0])
+
+    def _critical_moves(self, record: bytes, best: Outcome, line: bytes) -> int:
         if best[0] > 0:
-            raise DisagreementError(f"The best score is a loss, and yet the ranks {self._record.hex()} were won.")
-        critical_moves = engine_for(self._rules).critical_moves(self._record, line, self._allowance)
-        score = self._score(critical_moves)
+            raise DisagreementError(f"The best score is a loss, and yet the ranks {record.hex()} were won.")
+        return self._engine.critical_moves(record, line, self._allowance)
+
+    def _grade(self, critical_moves: int | None) -> Grade:
+        score = self._score(_CRITICAL_POINTS if critical_moves is None else critical_moves)
         return Grade(BANDS[bisect_right(self._thresholds, score)], self._player.win_rate, score, critical_moves)
 
     def _score(self, critical_moves: int) -> float:

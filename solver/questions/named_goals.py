@@ -30,3 +30,11 @@ def read_goal(game: Game, goal: object, scoring: object) -> Goal:
     if scoring is not None and name not in SCORED_GOALS:
         raise InputError("invalid_option", f"A scoring counts only under the goal {listed(SCORED_GOALS)}.", "goal")
     return goal_named(name, None if scoring is None else read_scoring(scoring, game.rules.table))
+
+
+def check_fair_goal(goal: object, scoring: object) -> None:
+    """A fair hint has one goal with a scoring, and one without."""
+    own = BEST_SCORE.name if scoring is None else MostPoints.name
+    if goal is not None and choose("goal", goal, QUESTION_GOALS) != own:
+        detail = "A fair hint aims for a win or, with a scoring, for points. For any other goal, ask for a peek."
+        raise InputError("invalid_option", detail, "goal")

@@ -10,7 +10,6 @@ from ..engines.goals import Goal, Outcome
 from ..engines.point_goals import MostPoints
 from ..engines.records import to_record
 from ..engines.view import View
-from ..errors import InputError
 from ..game.games import Game, require_game
 from ..game.moves import Move
 from ..game.position import GameStatus, Position
@@ -39,12 +38,6 @@ class Peek:
     options: tuple[PeekOption, ...]
     exact: bool = True
     points: int | None = field(default=None, metadata=ONLY_IF_SET)
-
-
-def refuse_goal_without_peek(goal: object, scoring: object) -> None:
-    if goal is not None or scoring is not None:
-        detail = "A fair hint gives chances of a win. For points, ask for a peek, which reads the hidden cards."
-        raise InputError("invalid_option", detail, "scoring" if goal is None else "goal")
 
 
 def peek(game: Game, *, goal: str | None = None, scoring: object = None) -> Peek:

@@ -48,7 +48,12 @@ def test_every_column_of_results_is_described_truly(server):
     row_schema = jsonschema_rs.validator_for({"$ref": "#/components/schemas/ResultRow", **document})
     games = [
         {"id": 7, "deal": 2, "moves": "AH", "solution": "KD"},
-        {"id": "small", "deal": 1, "layout": {"columns": 3, "rows": 2}},
+        {
+            "id": "small",
+            "expect": {"win_rate": [0, 1], "solvable": False},
+            "deal": 1,
+            "layout": {"columns": 3, "rows": 2},
+        },
         {"id": 1.5, "deal": 1, "rules": "tripeaks", "moves": "draw"},
         {"deal": 0},
     ]

@@ -32,7 +32,7 @@ def test_a_kernel_that_cannot_run_is_refused():
         (["verify", 1], "independent"),
         (["verify", 2, "--solution", "AH,KD"], "Move 1 (from 0) is illegal"),
         (["review", 2, "--moves", ",".join(["draw"] * 12)], "lost the win"),
-        (["rate", "--deal", 2], "Difficulty: easy, 61.1 of 100"),
+        (["rate", "--deal", 2], "Difficulty: easy, 59.2 of 100"),
     ],
 )
 def test_answers_for_people(arguments, words):

@@ -6,6 +6,7 @@ import json
 
 import pytest
 
+from caddie.api.requests import JobRequest
 from caddie.solver.game.rules import RULE_FIELDS
 from caddie.worker.job import Job
 from caddie.worker.ledger import job_key
@@ -37,6 +38,14 @@ def any_best_line(rows):
     return [row | {"solution": (len(line), line.count("draw"))} for row, line in zip(rows, lines, strict=True)]
 
 
+def check_has_only_todays_players(api, job, finished):
+    assert "range" in job or "find" in job
+    afresh = api.run(**{name: job[name] for name in job.keys() & JobRequest.model_fields.keys()})
+    assert job.get("seeded") or finished == rows(api.results(afresh).text)
+    assert "find" in job or job["summary"] == afresh["summary"]
+    api.client.delete(afresh["id"])
+
+
 def finish_all(fleet, api):
     fleet.start_worker()
     eventually(lambda: {job["state"] for job in api.client.jobs()} == {"done"})
@@ -48,13 +57,16 @@ def test_stored_jobs_open_and_finish(fleet, format):
     finished = {job["id"] for job in api.client.jobs() if job["state"] == "done"}
     finish_all(fleet, api)
     assert {job["id"] for job in api.client.jobs()} == expected.keys() > finished
-    for job in api.client.jobs():
+    for job in list(api.client.jobs()):
         then, now, summary = expected[job["id"]]["csv"], api.results(job).text, expected[job["id"]]["summary"]
         added = {*now.split()[0].split(",")} - {*then.split()[0].split(",")}
         if job["id"] in finished:  # It may now name its game, and is otherwise as it was.
             assert added <= {*RULE_FIELDS}
             assert rows(now, added) == rows(then)
-        elif "find" not in job or job.get("player"):
+        elif "simulation" in job["include"] or "find" in job:  # It has started again.
+            check_has_only_todays_players(api, job, rows(now))
+            continue
+        else:
             assert any_best_line(rows(now, added | RATING)) == any_best_line(rows(then, RATING))
         if format < 3:  # These did not count the rows that have no solution.
             job["summary"].get("replays", {}).pop("blank", None)

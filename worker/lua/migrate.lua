@@ -23,6 +23,9 @@ elseif redis.call('EXISTS', results) == 1 then
   redis.call('RENAME', results, job.key .. ':earlier')
   redis.call('HSET', job.key, 'earlier_format', job.format)
 end
+for _, field in ipairs(redis.call('HKEYS', job.key)) do -- No earlier format has today's players.
+  if field:find('^tally:simulated_') then redis.call('HDEL', job.key, field) end
+end
 redis.call('UNLINK', args.queue .. '-' .. job.format) -- Formats 2 and 3 had queues of their own.
 redis.call('HSET', job.key, 'format', args.format, 'plan', args.plan, 'notices', args.notices)
 redis.call('HSET', job.key, 'most_deals', size, 'room',

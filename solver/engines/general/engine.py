@@ -6,20 +6,20 @@ from contextlib import contextmanager, suppress
 from ...game.rules import Rules
 from ...game.scoring import Earned, Scoring
 from ...machine import MEGABYTE
-from ..allowance import Allowance, LimitError
+from ..allowance import SECOND, Allowance, LimitError
 from ..checks import every_game
 from ..knowledge import Knowledge
 from ..pool import Pool
 from ..records import STOCK_MOVE, frame_of, pack_scores, split, unpack_scores
 from ..rewards import Best, Ending, rewards_of
-from ..styles import STYLES
-from ..view import Progress, Run, Values, View
-from . import beam_search, move_values, simulator, walks
+from ..view import ExpectedPoints, Progress, Run, Values, View
+from . import beam_search, move_values, point_values, simulator, walks
 
 # Past these, a run is told as "at least" so long.
 STATES_FOR_A_RUN = 2000
 STATES_FOR_ALL_RUNS = 30_000
 _NO_SCORING = Scoring()
+_POINTS_PROOF_WORK = SECOND
 
 searchers = Pool(lambda: beam_search.Searcher(), most_bytes=32 * MEGABYTE)
 
@@ -166,22 +166,12 @@ class Engine:
         with self._beam_search() as kernel:
             return kernel.best_look(knowledge, allowance)
 
-    def simulate(
-        self,
-        record: bytes,
-        player: str,
-        games: range,
-        scoring: Scoring | None,
-        earned: Earned | None,
-        spares: list[bytes] | None,
-        allowance: Allowance,
-    ) -> tuple[Sequence[int], Sequence[int], list[int]]:
-        """The score and the points of each game. Given the `spares` of each shorter stock, also its wins."""
-        rewards, style = rewards_of(scoring, self.rules.table) if scoring else None, STYLES[player]
-        scores, points, wins = simulator.play(
-            record, self.frame, self.rules, style, games.start, len(games), rewards, earned, spares, allowance
-        )
-        return unpack_scores(scores), memoryview(points).cast("i"), wins
+    def table_for(self, cards: bytes | Knowledge, scoring: Scoring | None, earned: Earned | None) -> "simulator.Table":
+        """For games by simulated players (samples.py). One thread may use it at a time."""
+        if not scoring:
+            return simulator.Table(cards, self.frame, self.rules, None, None)
+        rewards = rewards_of(scoring, self.rules.table)
+        return simulator.Table(cards, self.frame, self.rules, rewards, earned or scoring.at_start)
 
     def move_values(self, view: View, effort: str, allowance: Allowance, progress: Progress | None = None) -> Values:
         """What each legal move is worth to a player who cannot see hidden cards."""
@@ -206,6 +196,20 @@ class Engine:
                     if not self.verdicts(record, allowance)[0]:
                         sure.add(move)
         return [move in sure for move in view.moves]
+
+    def expected_points(
+        self, view: View, scoring: Scoring, earned: Earned, effort: str, allowance: Allowance
+    ) -> ExpectedPoints:
+        """At the game's end, after each legal move, for a player who cannot see hidden cards."""
+        if not view.has_hidden_cards:
+            with suppress(LimitError), allowance.at_most(move_values.BUDGETS[effort].exact_work + _POINTS_PROOF_WORK):
+                game = view.whole_record, view.moves, self.frame, self.rules
+                rewards = rewards_of(scoring, self.rules.table)
+                after = zip(walks.successors(*game), walks.earnings(*game, rewards, earned), strict=True)
+                best = (self.most_points(record, scoring, Earned(*own), False, allowance) for record, own in after)
+                return ExpectedPoints(tuple(each.ending.points for each in best), exact=True)
+        exact = point_values.exactly(view, scoring, earned, effort, allowance)
+        return exact or point_values.estimated(view, scoring, earned, effort, allowance)
 
     def win_chances(self, view: View, effort: str, allowance: Allowance) -> tuple[Sequence[float], bool]:
         """The chances of `move_values` alone, and whether they are exact."""

@@ -98,11 +98,15 @@ def exactly(view: View, effort: str, likely_states: float, allowance: Allowance)
     budget = BUDGETS[effort]
     if effort != "exact" and likely_states > budget.exact_states:
         return None
-    if values := hints.exactly(view, budget.exact_states, budget.exact_work, allowance):
+    if values := hints.exactly(view, budget.exact_states, budget.exact_work, None, allowance):
         return Values(tuple(min(chance, 1.0) for chance, _ in values), tuple(cards for _, cards in values), True)
-    if effort == "exact":
-        raise TooHardError("too_hard", "Too much is hidden here for exact chances. Use deep.", "effort")
+    refuse_estimate(effort, "chances")
     return None
+
+
+def refuse_estimate(effort: str, what: str) -> None:
+    if effort == "exact":
+        raise TooHardError("too_hard", f"Too much is hidden here for exact {what}. Use deep.", "effort")
 
 
 def estimated(view: View, effort: str, allowance: Allowance) -> Values:

@@ -1,9 +1,9 @@
-# A quick player, and the random deals of the unseen cards on which it finishes games.
+# A quick player, who finishes games on random deals of the unseen cards.
 #
 # It sees only what a person would, so its results are those of a real strategy and not of a clairvoyant. It always
 # plays if it can, and chooses the run of known cards that is worth most.
 #
-# Needs core/state.pxi and general/habits.pxi.
+# Needs core/state.pxi, general/dealing.pxi and general/habits.pxi.
 
 from libc.stdint cimport int64_t
 
@@ -18,9 +18,6 @@ cdef enum:
     TURNING_WORTH = 40    # for each face-down card that it turns up, to two
     SCARCITY_WORTH = 100  # shared by the cards left that it could go on
 
-cdef enum:
-    LARGEST_POOL = 2 * DECK + SLOTS + LONGEST_STOCK + 1  # Any fixed card may be a joker.
-
 cdef struct Playout:
     Game game
     int worths[SLOTS]
@@ -30,13 +27,7 @@ cdef struct Playout:
     int most_looks, looks_left
     Slots unlocked
     int64_t work  # that has not been spent yet
-
-    Slots unseen_slots
-    uint64_t unseen_reserve
-    uint8_t pool[LARGEST_POOL]
-    int pool_size
-    bint is_endless
-    uint64_t random
+    Dealer dealer
 
 
 cdef int run_worth(Playout* p, int slot, Slots left, Slots exposed) noexcept nogil:
@@ -100,50 +91,15 @@ cdef inline int play_out_as(Playout* p, State state, int move, bint is_plain) no
     return count_slots(state.left)
 
 
-cdef inline int take_from_pool(Playout* p, int* size) noexcept nogil:
-    p.random = p.random * 6364136223846793005ULL + 1442695040888963407ULL
-    cdef int place = (p.random >> 32) * size[0] >> 32, last = size[0] - 1
-    p.pool[place], p.pool[last] = p.pool[last], p.pool[place]
-    size[0] -= not p.is_endless
-    return p.pool[last]
-
-
-cdef void deal_unseen(Playout* p) noexcept nogil:
-    cdef uint64_t waiting = p.unseen_slots
-    cdef int size = p.pool_size, slot, rank
-    cdef unsigned int ranks
-    for rank in range(RANKS):
-        p.game.of_rank[rank] &= ~waiting
-    while waiting:
-        slot = lowest_slot(waiting)
-        waiting &= waiting - 1
-        p.game.ranks[slot] = take_from_pool(p, &size)
-        p.game.of_rank[p.game.ranks[slot]] |= only(slot)
-    waiting = p.unseen_reserve
-    while waiting:
-        p.game.reserve[lowest_slot(waiting)] = take_from_pool(p, &size)
-        waiting &= waiting - 1
-    for rank in range(ACE, RANKS if p.unseen_slots else 0):
-        p.game.fitting[rank], ranks = 0, p.game.shape.takes[rank]
-        while ranks:
-            p.game.fitting[rank] |= p.game.of_rank[lowest_slot(ranks)]
-            ranks &= ranks - 1
-
-
 cdef int prepare_playouts(Playout* p, const Game* game, Slots unseen_slots, bytes unseen, bint is_endless) except -1:
-    """`unseen` has the count of each rank, from the ace to the joker. `in_play` is left as it is at the start."""
+    """`in_play` is left as it is at the start."""
     cdef int slot, rank, i
     memset(p, 0, sizeof(Playout))
-    p.game, p.unseen_slots, p.is_endless = game[0], unseen_slots, is_endless
+    p.game = game[0]
+    prepare_dealer(&p.dealer, game, unseen_slots, unseen, is_endless)
     for i in range(game.reserve_size):
-        p.unseen_reserve |= only(i) if game.reserve[i] == UNKNOWN else 0
         p.in_play[game.reserve[i]] += game.reserve[i] != UNKNOWN
-    needed = 1 if is_endless else count_slots(unseen_slots) + count_slots(p.unseen_reserve)
-    if len(unseen) != JOKER or not needed <= sum(unseen) <= LARGEST_POOL:
-        raise ValueError("the unseen cards do not add up")
     for rank, cards in enumerate(unseen, ACE):
-        memset(p.pool + p.pool_size, rank, cards)
-        p.pool_size += cards
         p.in_play[rank] += cards + count_slots(game.of_rank[rank])
     for slot in range(game.shape.slots):
         p.worths[slot] = BURIED_WORTH * count_slots(game.shape.cover.buried[slot])

@@ -8,13 +8,15 @@ import pytest
 
 from caddie.solver import InputError, read_game, run_batch, simulate, solve
 from caddie.solver.batch.plans import read_plan
+from caddie.solver.batch.prospects import with_prospects
 from caddie.solver.batch.results import header, write_shard
 from caddie.solver.batch.shards import solve_shard
-from caddie.solver.batch.simulations import COLUMNS
+from caddie.solver.batch.simulations import CLOSE_COLUMNS, COLUMNS
 from caddie.solver.engines.allowance import Allowance
 from caddie.solver.engines.records import to_record
-from caddie.solver.engines.samples import Sample
+from caddie.solver.engines.samples import RATES, Sample
 from caddie.solver.engines.styles import PLAYERS
+from caddie.solver.formats.notices import Notices
 from tests.support.data import deals
 
 SIMULATED = {"rules": "tripeaks", "include": "simulation", "games": 200}
@@ -25,13 +27,16 @@ def test_a_row_is_its_deals_simulation_and_the_summary_their_sum():
     for row in batch:
         alone = simulate(read_game(row["deal"], rules="tripeaks"), "skilled", 200, scoring="microsoft")
         expected = json.loads(json.dumps(asdict(alone)))
-        assert [row[name] for name in (*COLUMNS, "simulated_points")] == [
-            expected[name] for name in (*COLUMNS, "points")
-        ]
+        assert row["simulated_points"] == expected["points"]
+        assert all(row[name] == expected[name] for name in (*COLUMNS, *CLOSE_COLUMNS, "stars"))
     whole = batch.summary["simulation"]
     assert (whole["player"], whole["deals"], whole["games"]) == ("skilled", 30, 6000)
-    assert whole["win_rate"] == pytest.approx(fmean(row["win_rate"] for row in batch))
-    assert whole["win_rate_by_stock"]["18"] == pytest.approx(fmean(row["win_rate_by_stock"]["18"] for row in batch))
+    for name in RATES:
+        assert whole[name] == pytest.approx(fmean(row[name] for row in batch))
+        for size, rate in whole[f"{name}_by_stock"].items():
+            assert rate == pytest.approx(fmean(row[f"{name}_by_stock"][size] for row in batch))
+    stars = [row["stars"] for row in batch if row["stars"]]
+    assert min(stars)[0] < whole["stars"][0] < whole["stars"][2] < max(each[2] for each in stars)
     assert whole["points"]["max"] == max(row["simulated_points"]["max"] for row in batch)
     assert (
         run_batch(**deals(30), **SIMULATED, player="skilled", scoring="microsoft", keep="summary").summary
@@ -64,11 +69,19 @@ def test_deals_too_hard_to_solve_are_still_simulated():
     assert (summary["too_hard"], summary["simulation"]["deals"]) == (20, 20)
 
 
-def test_a_list_simulates_only_rows_whose_cards_are_known():
+def test_a_won_game_gives_the_verdict_only_if_that_is_the_goal():
+    asked = deals(40, layout="8x4", rules="golf-c", games=20)
+    unsolved, solved = run_batch(**asked, goal="simulation"), run_batch(**asked, goal="verdict", include="simulation")
+    assert (unsolved.summary["solvable"], unsolved.summary["win_rate"]) == (None, None)
+    verdicts = [solve(read_game(number, layout="8x4", rules="golf-c")).solvable for number in range(1, 41)]
+    assert [row["solvable"] for row in solved] == verdicts != [row["win_rate"] > 0 for row in solved]
+
+
+def test_a_list_simulates_every_valid_row():
     unseen = {"position": {"columns": [["4S"]], "waste": ["5H"], "stock": 3}}
     batch = run_batch(deals=[2, "nonsense", unseen, {"deal": 2, "moves": "AH"}], include="simulation,hint")
-    assert [row["games"] for row in batch] == [1000, None, None, 1000]
-    assert batch.summary["simulation"]["deals"] == 2
+    assert [row["games"] for row in batch] == [1000, None, 1000, 1000]
+    assert batch.summary["simulation"]["deals"] == 3
 
 
 @pytest.mark.parametrize("player", PLAYERS)
@@ -78,11 +91,37 @@ def test_a_found_deals_rate_holds_up_in_other_games(player):
     assert len(found) == 8
     for row in found:
         dealt = read_game(row["deal"], **game)
-        later = Sample(to_record(dealt.start, dealt.rules), dealt.rules, player)
-        later.games = 10**6  # The find played none of the games from here on.
-        assert 0.33 <= later.play_up_to(10**6 + 50_000, Allowance()).wins / 50_000 <= 0.37
+        later = Sample(to_record(dealt.start, dealt.rules), dealt.rules, player, first=10**6)
+        assert 0.33 <= later.play_up_to(50_000, Allowance()).win_rate <= 0.37
         assert 0.33 <= row["player_win_rate"] <= 0.37
         assert solve(dealt).solvable
+
+
+def test_a_find_holds_every_range_that_it_is_given():
+    ranges = {"win_rate": [0.3, 0.6], "close_win_rate": [0.1, 0.2], "near_miss_rate": [0.2, 1]}
+    asked = {"rules": "tripeaks", "player": 55, "close": 3, "scoring": "windows"}
+    found = run_batch(find={"count": 4, **ranges}, include="simulation", games=20_000, **asked).rows
+    assert [[low <= row[name] <= high for name, (low, high) in ranges.items()] for row in found] == [[True] * 3] * 4
+
+
+@pytest.mark.parametrize(("limit", "scanned"), [(None, 10_000), (20_000, 20_000)])
+def test_a_rate_that_a_layout_hardly_ever_gives_is_not_searched_for_long(limit, scanned):
+    game = {"rules": "tripeaks", "layout": {"stock": 5}}
+    plan = with_prospects(
+        read_plan({"find": {"count": 1, "win_rate": [0.9, 1], "scan_limit": limit}, **game}), said := Notices()
+    )
+    assert plan.count == scanned
+    assert ["average for the casual player is 0.0%" in notice for notice in said] == [True]
+
+
+def test_only_a_rare_rate_has_that_notice():
+    def notices(stock, rates):
+        return run_batch(find={"count": 1, "win_rate": rates}, rules="tripeaks", layout={"stock": stock}).notices
+
+    assert notices(18, [0.38, 0.42]) == notices(23, [0.95, 1]) == notices(23, [0, 0.01]) == []
+    [notice] = notices(11, [0.38, 0.42])
+    survey = run_batch(**deals(400), rules="tripeaks", layout={"stock": 11}, goal="simulation", games=32)
+    assert f"is {survey.summary['simulation']['win_rate']:.1%}" in notice
 
 
 def test_a_find_is_the_same_however_it_is_asked():
@@ -114,6 +153,8 @@ def test_rates_that_are_no_range_are_refused(rates):
     ("asked", "field"),
     [
         (deals(1, player="casual"), "player"),
+        ({"find": {"count": 1, "close_win_rate": [0.2, 0.2]}}, "find.close_win_rate"),
+        (deals(1, include="expect"), "include"),
         (deals(1, games=5, include="rating"), "games"),
         ({"find": {"count": 1, "player": "novice"}, "player": "casual"}, "find.player"),
     ],

@@ -146,7 +146,7 @@ def test_golf_s_hint_kernels_take_a_long_stock():
     others = [card for card in sum(read_game(1).start.columns, ()) if card.rank in (9, 11, 13) and card.suit in "CH"]
     waste = tuple(dict.fromkeys([*others, *seen]))
     game = Game(replace(game.start, waste=waste), game.rules)
-    [(chance, _)] = hints.exactly(View.of(game.position, game.rules), 10**7, 10**12, plenty())
+    [(chance, _)] = hints.exactly(View.of(game.position, game.rules), 10**7, 10**12, None, plenty())
     assert [hint(game, effort).options[0].win_chance for effort in ("fast", "deep")] == pytest.approx(
         [chance] * 2, abs=0.03
     )
@@ -169,7 +169,7 @@ def test_estimates_are_not_clairvoyant():
     )
     view = View.of(game.position, game.rules)
     exact, ahead = (
-        hints.exactly(view, 10**6, 10**9, plenty()),
+        hints.exactly(view, 10**6, 10**9, None, plenty()),
         hints.look_ahead(view, weights.read(), 3, 10**9, 0, plenty()),
     )
     assert [chance for chance, _ in ahead] == pytest.approx([chance for chance, _ in exact], abs=1e-5)

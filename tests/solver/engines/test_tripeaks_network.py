@@ -52,7 +52,7 @@ def endings(draw_rule, *, forgotten=False):
             position = replace(game.position, waste=game.position.waste[-1:]) if forgotten else game.position
             if 3 <= position.cards_left <= 7 and len(position.stock) <= (2 if forgotten else 5):
                 view = View.of(position, game.rules)
-                values = hints.exactly(view, 30_000, ANY_WORK, plenty())
+                values = hints.exactly(view, 30_000, ANY_WORK, None, plenty())
                 if values and 0.02 < max(values)[0] < 0.98:
                     found.append((view, values))
                     break
@@ -141,7 +141,7 @@ def test_few_exact_searches_are_wasted_or_missed():
     for view in (view_of(game) for number in range(401, 441) for game in positions(number, Rules("tripeaks"))):
         if view.moves and view.cards <= 8:
             is_tried = move_values.least_states(view) <= budget.exact_states
-            finishes = bool(hints.exactly(view, budget.exact_states, budget.exact_work, plenty()))
+            finishes = bool(hints.exactly(view, budget.exact_states, budget.exact_work, None, plenty()))
             tried, finished = tried + is_tried, finished + finishes
             wasted, missed = wasted + (is_tried and not finishes), missed + (finishes and not is_tried)
     assert wasted < 0.15 * tried

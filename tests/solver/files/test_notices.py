@@ -21,7 +21,7 @@ NO_STOCK = "Foundations: 5H\n9D 4S\n"
 def run(content):
     """Each row's error or cards left, and the notices."""
     file, notices = io.BytesIO(content.encode() if isinstance(content, str) else content), Notices()
-    batch = Run(read_plan({}).with_replay(), read_rows(file, notices=notices))
+    batch = Run(read_plan({}).with_extras("replay"), read_rows(file, notices=notices))
     rows = [
         error or max(int.from_bytes([n], signed=True), 0)
         for _, shard in batch

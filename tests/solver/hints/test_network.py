@@ -61,7 +61,7 @@ def endings(rules, *, forgotten=False):
             position = replace(game.position, waste=game.position.waste[-1:]) if forgotten else game.position
             if 3 <= position.cards_left <= 7 and len(position.stock) <= (2 if forgotten else 3):
                 view = View.of(position, rules)
-                values = hints.exactly(view, 10_000, ANY_WORK, plenty())
+                values = hints.exactly(view, 10_000, ANY_WORK, None, plenty())
                 if values and 0.02 < max(values)[0] < 0.98:
                     found.append((view, values))
                     break
@@ -192,7 +192,7 @@ def test_few_exact_searches_are_wasted_or_missed():
     for rules in GAMES.values():
         for view in (view_of(game) for number in range(1001, 1011) for game in positions(number, rules)):
             if view.moves and view.has_hidden_cards and view.stock <= 6 and view.cards <= 12:
-                finishes = bool(hints.exactly(view, budget.exact_states, budget.exact_work, plenty()))
+                finishes = bool(hints.exactly(view, budget.exact_states, budget.exact_work, None, plenty()))
                 tries.append((move_values.likely_states(view) <= budget.exact_states, finishes))
     assert fmean(finishes for is_tried, finishes in tries if is_tried) > 0.8
     assert fmean(is_tried for is_tried, finishes in tries if finishes) > 0.7

@@ -28,9 +28,9 @@ def test_a_rating_is_repeatable():
     game = read_game(2, rules="golf-c")
     ratings = [rate(game, player) for player in PLAYERS]
     assert [(each.difficulty, each.difficulty_score, each.player_win_rate) for each in ratings] == [
-        ("easy", 34.5, 0.383),
-        ("easy", 34.6, 0.356),
-        ("easy", 33.6, 0.509),
+        ("easy", 34.3, 0.383),
+        ("easy", 32.9, 0.51),
+        ("easy", 30.8, 0.725),
     ]
     assert [each.player_win_rate for each in ratings] == [simulate(game, player).win_rate for player in PLAYERS]
     assert rate(read_game(1), "casual") == Rating(
@@ -59,4 +59,17 @@ def test_a_deal_that_the_novice_wins_nine_times_in_ten_is_easy_for_all(game):
 
 def test_a_game_keeps_its_bands_with_another_stock():
     ratings = [rate(read_game(8, rules="tripeaks", layout={"stock": stock}), "skilled") for stock in (23, 22)]
-    assert [(each.difficulty, each.difficulty_score) for each in ratings] == [("expert", 48.9)] * 2
+    assert [(each.difficulty, each.difficulty_score) for each in ratings] == [("hard", 44.9)] * 2
+
+
+def test_a_level_with_unknown_cards_is_rated_over_its_deals():
+    table = read_game(7, rules="tripeaks").start.to_json()
+    games = [read_game(position=table | {"stock": stock}, rules="tripeaks") for stock in (23, 14)]
+    easier, harder = ratings = list(map(rate, games))
+    assert easier.difficulty_score < harder.difficulty_score < 100
+    for game, rating in zip(games, ratings, strict=True):
+        assert (rating.solvable, rating.cards_left, rating.stock_left) == (None, None, None)
+        assert rating.player_win_rate == simulate(game, "skilled").win_rate
+        assert run_batch(deals=[game], include="rating").rows[0]["difficulty_score"] == rating.difficulty_score
+    hopeless = rate(read_game(position=table | {"stock": 1}, rules="tripeaks"))
+    assert (hopeless.solvable, hopeless.difficulty, hopeless.difficulty_score) == (None, None, 100)

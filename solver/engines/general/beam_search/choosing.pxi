@@ -59,7 +59,7 @@ cdef int play_round(Meter* meter, Trial* t) except -1 nogil:
     cdef int64_t work = 0
     cdef int cards, i, last = t.deals + MOST_ROUND_DEALS
     while work < ROUND_WORK and t.deals < last:
-        deal_unseen(&t.playout)
+        deal_unseen(&t.playout.dealer, &t.playout.game)
         t.deals += 1
         t.playout.work = DEAL_WORK
         for i in range(t.count):
@@ -92,7 +92,8 @@ cdef int choose_look(Search* s, Trial* t) except -1 nogil:
     """It is then the trial's first candidate. Even an only look is played out, for its chance of a win."""
     cdef int i
     keep_promising(s, &s.looks, MOST_LOOKS)
-    t.playout.most_looks, t.playout.random, t.count, t.deals = PLAYER_LOOKS, 1, s.looks.layer.count, 0
+    t.playout.most_looks, t.playout.dealer.random = PLAYER_LOOKS, 1
+    t.count, t.deals = s.looks.layer.count, 0
     memcpy(t.in_play, t.playout.in_play, sizeof(t.in_play))
     for i in range(t.count):
         t.candidates[i] = Candidate(nodes_of(&s.looks)[i], 0, 0)

@@ -19,14 +19,14 @@ include "deepening.pxi"
 include "trials.pxi"
 
 
-def exactly(given, long most_states, int64_t most_work, allowance):
-    """The win chance and the cards left for each legal move, or None if that takes more states or more work."""
+def exactly(given, long most_states, int64_t most_work, rewards, allowance):
+    """The win chance and the cost (endgame.pxi) of each legal move, or None if that takes more states or more work."""
     cdef View view
-    cdef Value values[MOST_MOVES]
+    cdef Outlook values[MOST_MOVES]
     cdef Meter meter = new_meter(allowance)
     cdef Endgame endgame
     cdef bint is_known
-    read_view(&view, given)
+    read_view(&view, given, rewards)
     if count_slots(view.hidden) > MOST_HIDDEN:
         return None
     prepare_endgame(&endgame, &meter, &view)
@@ -34,7 +34,7 @@ def exactly(given, long most_states, int64_t most_work, allowance):
     with nogil:
         is_known = value_exactly(&endgame, values)
     report_work(&meter)
-    return as_pairs(&view, values) if is_known else None
+    return [(values[i].chance, values[i].cost) for i in range(view.move_count)] if is_known else None
 
 
 cdef int read_for_network(View* view, Survey* survey, given) except -1:

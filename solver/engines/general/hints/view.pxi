@@ -23,11 +23,13 @@ cdef struct Value:
     float cards_left
 
 
-cdef int read_view(View* view, given) except -1:
+cdef int read_view(View* view, given, rewards=None) except -1:
     memset(view, 0, sizeof(View))
     read_game(&view.game, given.frame, given.rules)
+    read_tariff(&view.game, rewards)
     view.hidden, view.pool, view.is_endless = given.hidden, sum(given.unseen), given.rules.table.is_endless
-    read_state(&view.game, &view.start, given.whole_record, Unknown(view.hidden, given.stock, given.spare))
+    earned = None if rewards is None else given.earned
+    read_state(&view.game, &view.start, given.whole_record, Unknown(view.hidden, given.stock, given.spare), earned)
     for rank, cards in zip(range(ACE, RANKS), given.unseen):
         view.unseen[rank] = cards
     for written in given.moves[:MOST_MOVES]:

@@ -1,20 +1,24 @@
+from array import array
+
 from caddie.solver.engines.allowance import Allowance
+from caddie.solver.engines.knowledge import Knowledge
 from caddie.solver.engines.records import Frame
 from caddie.solver.engines.rewards import Rewards
-from caddie.solver.engines.styles import Style
+from caddie.solver.engines.samples import ByStock
 from caddie.solver.game.rules import Rules
 from caddie.solver.game.scoring import Earned
 
-def play(
-    record: bytes,
-    frame: Frame,
-    rules: Rules,
-    style: Style,
-    first: int,
-    games: int,
-    rewards: Rewards | None,
-    earned: Earned | None,
-    spares: list[bytes] | None,
-    allowance: Allowance,
-    /,
-) -> tuple[bytearray, bytearray, list[int]]: ...
+class Table:
+    def __init__(
+        self, cards: bytes | Knowledge, frame: Frame, rules: Rules, rewards: Rewards | None, earned: Earned | None, /
+    ) -> None: ...
+    def dealt(self, number: int, /) -> bytes: ...
+    def play(
+        self,
+        people: array[int],
+        numbers: range,
+        first_move: int | None,
+        by_stock: ByStock | None,
+        allowance: Allowance,
+        /,
+    ) -> tuple[bytearray, bytearray, list[tuple[int, int, int]]]: ...

@@ -1,6 +1,6 @@
-# How a player chooses among the cards that fit.
+# How a person chooses among the cards that fit.
 #
-# Needs core/state.pxi and general/habits.pxi.
+# Needs core/state.pxi, general/habits.pxi and people.pxi.
 
 from libc.stdint cimport int64_t
 
@@ -8,51 +8,71 @@ cdef enum:
     MOST_IN_PLAY = 2 * DECK + 4
     LOOK_WORK = 10  # for each card that is looked at
     COVER_WORK = 2  # and for each card that lies directly beneath it
-
-cdef struct Style:
-    int sight, looks, whim, card, buried, turning, scarcity, twin, need
+    WHOLE = 1 << 12  # of a fraction
+    SUITS = 4
+    USUAL_RUN = 6
+    USUAL_PLACE = 2  # of a card in its run, from 0
+    TURNED_PER_MATCH = 3
+    PRIZE_SHARES = 4  # A card gets one of these of the points in each slot beneath it.
+    MOST_WORTH = 1 << 20  # of one card's points
 
 cdef struct Player:
     Game game
     Style style
-    int worths[SLOTS]
+    int special_worths[SLOTS]
+    int buried[SLOTS]
+    int64_t prizes[SLOTS]
     int look_works[SLOTS]
-    int shares[MOST_IN_PLAY + 1]  # of the worth of scarcity
-    int needs[MOST_IN_PLAY + 1]
+    int shares[MOST_IN_PLAY + 1]  # the fraction that each of so many hosts has
     int in_pack[RANKS + 1]
     int in_play[RANKS + 1]  # by rank: the cards that the player has not seen go to the waste
-    Slots hidden, unlocked
+    int64_t usual_points  # of a card, as a fraction, or 0 if no card has points of its own
+    bint is_endless
+    Slots unlocked
     int looks_left
     int64_t work
     uint64_t random
 
 
-cdef int read_player(Player* player, frame, rules, style) except -1:
+cdef int read_player(Player* player, frame, rules, rewards) except -1:
     cdef const Cover* cover = &player.game.shape.cover
     cdef int slot, i, rank
     memset(player, 0, sizeof(Player))
     read_game(&player.game, frame, rules)
-    player.style = style._asdict()
+    read_tariff(&player.game, rewards)
+    player.usual_points = usual_points(&player.game.tariff, rules.table.slots)
     for slot in range(player.game.shape.slots):
-        player.worths[slot] = player.style.card + player.style.buried * count_slots(cover.buried[slot])
-        player.worths[slot] += 0 if player.game.is_plain else special_worth(&player.game, slot)
+        player.buried[slot] = count_slots(cover.buried[slot])
+        player.prizes[slot] = prize_of(&player.game, slot) if player.usual_points else 0
+        player.special_worths[slot] = 0 if player.game.is_plain else special_worth(&player.game, slot)
         player.look_works[slot] = LOOK_WORK + COVER_WORK * count_slots(cover.beneath[slot])
-    if rules.table.is_endless:  # No rank grows scarce.
-        return 0
-    for i in range(MOST_IN_PLAY + 1):
-        player.shares[i] = player.style.scarcity // (1 + i)
-        player.needs[i] = player.style.need // (1 + i)
+    player.is_endless = rules.table.is_endless
+    for i in range(0 if player.is_endless else MOST_IN_PLAY + 1):  # In an endless pack, no rank grows scarce.
+        player.shares[i] = WHOLE // (1 + i)
     for rank in range(ACE, JOKER):
-        player.in_pack[rank] = 4 * rules.table.copies
+        player.in_pack[rank] = SUITS * (1 if player.is_endless else rules.table.copies)
     return 0
 
 
-cdef inline uint64_t mixed(uint64_t bits) noexcept nogil:
-    """Steele, Lea and Flood's SplitMix64."""
-    bits += 0x9E3779B97F4A7C15ULL
-    bits = (bits ^ bits >> 30) * 0xBF58476D1CE4E5B9ULL
-    bits = (bits ^ bits >> 27) * 0x94D049BB133111EBULL
-    return bits ^ bits >> 31
+cdef int64_t usual_points(const Tariff* tariff, int slots) noexcept:
+    """Points count against this, so that a scoring in tens is played as one in thousands is."""
+    cdef int64_t points = 0
+    cdef int i
+    for i in range(SLOTS):
+        points += WHOLE * <int64_t>abs(tariff.places[i]) // slots
+    for i in range(USUAL_RUN):
+        points += WHOLE * <int64_t>abs(tariff.run[i]) // USUAL_RUN
+    for i in range(RANKS):
+        points += WHOLE * <int64_t>abs(tariff.ranks[i]) // JOKER
+    return points
+
+
+cdef int64_t prize_of(const Game* game, int slot) noexcept:
+    cdef int64_t beneath = 0
+    cdef int other
+    for other in range(game.shape.slots):
+        beneath += game.tariff.places[other] if game.shape.cover.buried[slot] & only(other) else 0
+    return game.tariff.places[slot] + beneath // PRIZE_SHARES
 
 
 cdef inline int random_below(Player* player, int limit) noexcept nogil:
@@ -60,52 +80,73 @@ cdef inline int random_below(Player* player, int limit) noexcept nogil:
     return (player.random >> 32) * limit >> 32
 
 
-cdef inline int hosts(const Player* player, int rank) noexcept nogil:
-    return max(player.in_play[player.game.shape.lower[rank]] + player.in_play[player.game.shape.higher[rank]], 0)
+cdef inline int host_share(const Player* player, int rank) noexcept nogil:
+    cdef const Shape* shape = &player.game.shape
+    return player.shares[max(player.in_play[shape.lower[rank]] + player.in_play[shape.higher[rank]], 0)]
 
 
-cdef int run_worth(Player* player, int slot, Slots left, Slots exposed, int sight) noexcept nogil:
+cdef inline int points_worth(const Player* player, int slot, Slots left, int run, int turned) noexcept nogil:
+    """Of a match that follows so many in its run, and leaves those cards. Each card that has `turned` up may let the
+    run go on. A usual run's points and a peak's would come later anyway, and chasing them was found to earn less."""
+    cdef const Tariff* tariff = &player.game.tariff
+    cdef int64_t usual = tariff.run[min(USUAL_PLACE, tariff.settled)]
+    cdef int64_t points = tariff.run[min(run, tariff.settled)] - usual
+    points += (tariff.run[min(run + 1, tariff.settled)] - usual) * turned // TURNED_PER_MATCH
+    points *= tariff.factors[peaks_cleared(&player.game, left)]
+    points += player.prizes[slot] + tariff.ranks[player.game.ranks[slot]]
+    return max(min(points * player.style.greed * WHOLE // player.usual_points, MOST_WORTH), -MOST_WORTH)
+
+
+cdef inline int outs(const Player* player, Slots exposed) noexcept nogil:
+    """The cards still in play that some exposed card would go on."""
+    cdef const int* in_play = &player.in_pack[0] if player.is_endless else &player.in_play[0]
+    cdef int cards = 0, rank
+    for rank in range(ACE, JOKER):
+        cards += in_play[rank] if exposed & player.game.fitting[rank] else 0
+    return cards
+
+
+cdef int run_worth(Player* player, int slot, Slots left, Slots exposed, int sight, int run, int turned) noexcept nogil:
     """That of the best run of visible cards that starts with this one. The player imagines only matches."""
-    cdef int rank = player.game.ranks[slot], best = 0, other, side
+    cdef const Style* style = &player.style
+    cdef int rank = player.game.ranks[slot], best = 0
     left ^= only(slot)
     cdef Slots uncovering = uncovered_by(&player.game.shape.cover, slot, left)
     cdef Slots turning = uncovering & player.game.shape.face_down
     exposed = (exposed ^ only(slot)) | (uncovering ^ turning)
-    cdef int worth = player.worths[slot] + player.shares[hosts(player, rank)]
-    worth += player.style.turning * count_slots(turning)
-    cdef Slots visible = left & ~player.hidden
-    worth += player.style.twin * count_slots(visible & player.game.of_rank[rank])
-    if player.style.need:
-        for side in range(2):
-            other = player.game.shape.lower[rank] if side else player.game.shape.higher[rank]
-            if other != NO_RANK:
-                worth -= player.needs[hosts(player, other)] * count_slots(visible & player.game.of_rank[other])
+    cdef int worth = style.card + style.buried * player.buried[slot] + player.special_worths[slot]
+    worth += style.turning * count_slots(turning)
+    worth += style.scarcity * host_share(player, rank) // WHOLE
     player.looks_left -= 1
     player.work += player.look_works[slot]
     cdef Slots playable = exposed & player.game.fitting[rank] & player.unlocked if sight > 1 else 0
     player.in_play[rank] -= 1
+    turned += count_slots(turning)
+    if player.usual_points:
+        worth += points_worth(player, slot, left, run, 0 if playable else turned)
+    if style.outs and not playable:
+        worth += style.outs * outs(player, exposed) // SUITS
     while playable and player.looks_left > 0:
-        best = max(best, run_worth(player, lowest_slot(playable), left, exposed, sight - 1))
+        best = max(best, run_worth(player, lowest_slot(playable), left, exposed, sight - 1, run + 1, turned))
         playable &= playable - 1
     player.in_play[rank] += 1
     return worth + best
 
 
 cdef inline int choose(Player* player, const State* state, Slots playable) noexcept nogil:
-    cdef int best = lowest_slot(playable), best_worth = -(1 << 30), worth, slot
+    cdef int best = lowest_slot(playable), best_worth = -(1 << 30), care = player.style.care, worth, slot
     if playable == only(best):
         return best
-    if not player.style.sight:
+    if not care or (care < FULL_CARE and random_below(player, FULL_CARE) >= care):
         for slot in range(random_below(player, count_slots(playable))):
             playable &= playable - 1
         return lowest_slot(playable)
-    player.hidden = hidden_slots(&player.game, state)
     player.unlocked = ~locked_slots(&player.game, state.left, state.left)
     while playable:
         slot = lowest_slot(playable)
         playable &= playable - 1
         player.looks_left = player.style.looks
-        worth = run_worth(player, slot, state.left, state.exposed, player.style.sight)
+        worth = run_worth(player, slot, state.left, state.exposed, player.style.sight, state.run, 0)
         worth += random_below(player, player.style.whim)
         if worth > best_worth:
             best, best_worth = slot, worth

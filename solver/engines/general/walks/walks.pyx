@@ -48,6 +48,21 @@ def successors(bytes record, bytes moves, frame, rules):
     return records
 
 
+def earnings(bytes record, bytes moves, frame, rules, rewards, earned):
+    """The points and the run after each of those legal moves."""
+    cdef Game game
+    cdef State state, after
+    read_game(&game, frame, rules)
+    read_tariff(&game, rewards)
+    read_known_state(&game, &state, record, earned)
+    found = []
+    for written in moves:
+        after = state
+        apply(&game, &after, move_written_as(&game, &state, written))
+        found.append((after.points, after.run))
+    return found
+
+
 cdef int longest_run(const Game* game, State state, int move, int* steps_left) noexcept nogil:
     """The most matches with no draw and no held card, from this move on."""
     cdef int best = 0

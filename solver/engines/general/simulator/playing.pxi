@@ -1,0 +1,126 @@
+# One game, and the same game with each shorter stock.
+#
+# A player draws only when nothing fits, and does not heed the stock's size. So a game with a shorter stock is the same
+# game until a draw differs, and only from there is it played apart.
+#
+# Needs core/state_records.pxi, general/habits.pxi and choosing.pxi.
+
+cdef enum:
+    GAME_WORK = 80
+    MOVE_WORK = 7
+
+cdef struct Cuts:  # the games with a shorter stock, by its size
+    bint have_other_spares
+    uint8_t reserves[LONGEST_STOCK][LONGEST_STOCK]
+    int reserve_sizes[LONGEST_STOCK]
+    int close
+    int wins[LONGEST_STOCK]
+    int close_wins[LONGEST_STOCK]
+    int near_misses[LONGEST_STOCK]
+    int parted  # Below this size, they have left the game that is being played.
+
+
+cdef int read_cuts(Cuts* cuts, const Game* game, int close, spares) except -1:
+    """Without `spares`, each has the game's own."""
+    cdef int size, i
+    memset(cuts, 0, sizeof(Cuts))
+    cuts.close, cuts.reserve_sizes[0] = close, game.reserve_size
+    if spares is None:
+        return 0
+    if len(spares) != game.stock_size or game.stock_size + max(map(len, spares), default=0) > LONGEST_STOCK:
+        raise ValueError("each shorter stock needs spare cards that fit")
+    for size, spare in enumerate(spares):
+        memcpy(cuts.reserves[size], game.reserve, sizeof(game.reserve))
+        cuts.reserve_sizes[size] = game.stock_size + len(spare)
+        for i, rank in enumerate(spare, game.stock_size):
+            cuts.reserves[size][i] = checked_rank(rank)
+            cuts.have_other_spares |= i >= game.reserve_size or rank != game.reserve[i]
+    return 0
+
+
+cdef inline void count_next_cut(Cuts* cuts, int score) noexcept nogil:
+    cuts.wins[cuts.parted] += score <= 0
+    cuts.close_wins[cuts.parted] += -cuts.close <= score <= 0
+    cuts.near_misses[cuts.parted] += 0 < score <= cuts.close
+    cuts.parted += 1
+
+
+cdef inline void play_on(Player* player, State* state, Cuts* cuts, bint is_plain) noexcept nogil:
+    cdef const Game* game = &player.game
+    cdef Moves moves
+    cdef int move
+    while not is_over(state):
+        moves = legal_moves_as(game, state, is_plain)
+        move = NO_MOVE if is_plain else urgent_move(game, state, &moves)
+        if move == NO_MOVE and moves.matches:
+            move = choose(player, state, moves.matches)
+        elif move == NO_MOVE:
+            move = move_when_stuck(game, state, &moves)
+            if cuts != NULL and not is_plain:
+                part_before_drawing(player, state, cuts)
+            elif cuts != NULL and move == STOCK_MOVE:
+                count_next_cut(cuts, count_slots(state.left))
+            if move == NO_MOVE:
+                break
+        make_move(player, state, move, is_plain)
+
+
+cdef inline void make_move(Player* player, State* state, int move, bint is_plain) noexcept nogil:
+    apply_as(&player.game, state, move, is_plain)
+    player.in_play[state.top] -= is_plain or comes_from_pack(&player.game, move)
+    player.work += MOVE_WORK
+
+
+cdef void part_before_drawing(Player* player, const State* state, Cuts* cuts) noexcept nogil:
+    cdef int stock = player.game.stock_size, drawn = stock - count_slots(state.queue & lowest_bits(stock))
+    if not state.stacked:
+        part_below(player, state, cuts, min(drawn + 1, stock), True)
+    elif cuts.have_other_spares:
+        part_below(player, state, cuts, stock, True)
+
+
+cdef void part_below(Player* player, const State* state, Cuts* cuts, int size, bint is_stuck) noexcept nogil:
+    cdef State cut
+    while cuts.parted < size:
+        cut = state[0]
+        cut.queue &= lowest_bits(cuts.parted) | ~lowest_bits(player.game.stock_size)
+        if not is_stuck or cut.queue or cut.stacked or cut.hand:
+            play_apart(player, &cut, cuts)
+        count_next_cut(cuts, outcome(&cut))
+
+
+cdef void play_apart(Player* player, State* state, const Cuts* cuts) noexcept nogil:
+    """The player is left as it was."""
+    cdef Game* game = &player.game
+    cdef uint8_t reserve[LONGEST_STOCK]
+    cdef int in_play[RANKS + 1]
+    cdef uint64_t random = player.random
+    cdef int reserve_size = game.reserve_size
+    memcpy(in_play, player.in_play, sizeof(in_play))
+    memcpy(reserve, game.reserve, sizeof(reserve))
+    if cuts.have_other_spares:
+        memcpy(game.reserve, cuts.reserves[cuts.parted], sizeof(reserve))
+        game.reserve_size = cuts.reserve_sizes[cuts.parted]
+    play_on(player, state, NULL, False)
+    memcpy(player.in_play, in_play, sizeof(in_play))
+    memcpy(game.reserve, reserve, sizeof(reserve))
+    player.random, game.reserve_size = random, reserve_size
+
+
+cdef inline State play_game(Player* player, State start, int first_move, Cuts* cuts, bint is_plain) noexcept nogil:
+    cdef State* state = &start
+    cdef int stock = player.game.stock_size
+    memcpy(player.in_play, player.in_pack, sizeof(player.in_play))
+    player.in_play[state.top] -= 1
+    player.work = GAME_WORK
+    if first_move != NO_MOVE:
+        make_move(player, state, first_move, is_plain)
+    if cuts != NULL:
+        cuts.parted = 0
+        # Where a shorter stock leaves more cards for the rewards, any move might show it.
+        if stock and cuts.reserve_sizes[0] != player.game.reserve_size:
+            part_below(player, state, cuts, stock, False)
+    play_on(player, state, cuts, is_plain)
+    while cuts != NULL and cuts.parted < stock:
+        count_next_cut(cuts, outcome(state) + (0 if state.left else stock - cuts.parted))
+    return start

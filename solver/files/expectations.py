@@ -1,0 +1,60 @@
+"""What a row expects of its level, and the ranges of rates that a find asks for."""
+
+from collections.abc import Mapping
+from contextlib import suppress
+from typing import Any, NamedTuple
+
+from ..engines.samples import RATES
+from ..errors import InputError, listed, quote
+from ..formats import json_text
+
+
+class Range(NamedTuple):
+    """Of the rate that has this name."""
+
+    name: str
+    low: float
+    high: float
+
+
+class Expectation(NamedTuple):
+    ranges: tuple[Range, ...]
+    solvable: bool | None
+
+    def to_json(self) -> dict[str, Any]:
+        return ranges_json(self.ranges) | ({} if self.solvable is None else {"solvable": self.solvable})
+
+
+def ranges_json(ranges: tuple[Range, ...]) -> dict[str, Any]:
+    return {name: [low, high] for name, low, high in ranges}
+
+
+def read_ranges(fields: Mapping[str, Any], owner: str) -> tuple[Range, ...]:
+    """Those of the rates among the fields."""
+    return tuple(_read_range(name, fields[name], owner) for name in RATES if fields.get(name) is not None)
+
+
+def _read_range(name: str, value: Any, owner: str) -> Range:
+    """From two fractions, as a list or as text with a comma."""
+    ends = value.strip("[] ").split(",") if isinstance(value, str) else value
+    with suppress(TypeError, ValueError, OverflowError):
+        low, high = map(float, ends if isinstance(ends, list | tuple) else ())
+        if 0 <= low <= high <= 1:
+            return Range(name, low, high)
+    detail = f"{quote(value)} is not a lowest and a highest fraction from 0 to 1, such as 0.33,0.37."
+    raise InputError("invalid_option", detail, f"{owner}.{name}")
+
+
+def read_expectation(value: object) -> Expectation:
+    """From an object, or a cell with its JSON."""
+    fields = json_text.loads(value) if isinstance(value, str) and value.startswith("{") else value
+    known = (*RATES, "solvable")
+    if not isinstance(fields, Mapping) or all(each is None for each in fields.values()):
+        detail = f'{quote(value)} is not an object with {listed(known)}, such as {{"win_rate": [0.3, 0.4]}}.'
+        raise InputError("invalid_option", detail, "expect")
+    for name in fields:
+        if name not in known:
+            raise InputError("unknown_field", f"{quote(name)} is not one of {', '.join(known)}.", "expect")
+    if not isinstance(solvable := fields.get("solvable"), bool | None):
+        raise InputError("invalid_option", f"{quote(solvable)} is neither true nor false.", "expect.solvable")
+    return Expectation(read_ranges(fields, "expect"), solvable)

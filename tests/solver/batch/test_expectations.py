@@ -1,0 +1,116 @@
+"""A pack of levels, checked against what each row expects."""
+
+import csv
+import io
+import json
+
+import pytest
+
+from caddie.solver import InputError, read_game, run_batch, simulate
+from caddie.solver.batch.plans import read_plan
+from caddie.solver.engines.allowance import Allowance
+from caddie.solver.engines.records import to_record
+from caddie.solver.engines.samples import Sample
+from tests.support.services import caddie
+
+PEAKS = {"rules": "tripeaks"}
+PACK = [
+    {"id": "fair", "deal": 191, **PEAKS, "expect": {"win_rate": [0.9, 1], "solvable": True}},
+    {"id": "lost", "deal": 1, "expect": {"solvable": False}},
+    {"id": "unchecked", "deal": 2},
+    {"id": "wrong", "deal": 191, **PEAKS, "layout": {"stock": 3}, "expect": {"win_rate": [0.9, 1], "solvable": True}},
+]
+
+
+def ndjson(rows):
+    return "".join(json.dumps(row) + "\n" for row in rows)
+
+
+def true_rate(number):
+    game = read_game(number, **PEAKS)
+    sample = Sample(to_record(game.start, game.rules), game.rules, "casual", first=10**6)
+    return sample.play_up_to(50_000, Allowance()).win_rate
+
+
+def test_each_row_is_told_whether_it_is_as_expected():
+    batch = run_batch(deals=[*PACK, {"deal": "nonsense"}])
+    assert [row["as_expected"] for row in batch] == [True, True, None, False, False]
+    assert batch.rows[3]["unexpected"] == "It cannot be won. Its win_rate is 0 in 1,000 games, and not 0.9 to 1."
+    assert [row["expect"] for row in batch][:4] == [row.get("expect") for row in PACK]
+    assert batch.summary["expectations"] == {"met": 2, "missed": 2}
+
+
+def test_chance_fails_no_level_and_a_miss_of_three_points_fails_each():
+    rates = {number: rate for number in range(1, 41) if 0.1 < (rate := true_rate(number)) < 0.9}
+    for gap, is_as_expected in (0, True), (0.03, False):
+        ranges = [(n, each) for n, rate in rates.items() for each in ([rate + gap, 1], [0, rate - gap])]
+        batch = run_batch(deals=[{"deal": n, "expect": {"win_rate": each}} for n, each in ranges], games=50, **PEAKS)
+        assert {row["as_expected"] for row in batch} == {is_as_expected}
+    assert any(not low <= simulate(read_game(n, **PEAKS), games=50).win_rate for n, (low, _) in ranges)
+
+
+def test_it_uses_the_batchs_player_scoring_and_closeness():
+    asked = {"player": 75, "scoring": "windows", "close": 6}
+    rate = simulate(read_game(7, **PEAKS), games=20_000, **asked).close_win_rate
+    level = {"deal": 7, **PEAKS, "expect": {"close_win_rate": [rate - 0.01, rate + 0.01]}}
+    assert [run_batch(deals=[level], **each).rows[0]["as_expected"] for each in (asked, {})] == [True, False]
+
+
+def test_a_check_does_no_more_than_it_must():
+    [solvable], [won] = (run_batch(deals=[row]).rows for row in (PACK[1], PACK[0]))
+    assert "win_rate" not in solvable
+    assert (won["solvable"], won.get("cards_left"), won["games"]) == (True, None, 1000)
+    assert run_batch(deals=PACK[:1], goal="score").rows[0]["stock_left"] > 0
+    assert run_batch(deals=PACK[:2], goal="simulation").summary["expectations"] == {"met": 2, "missed": 0}
+    with pytest.raises(InputError, match="include"):
+        run_batch(deals=[PACK[1]], player="novice")
+    assert "as_expected" not in run_batch(deals=PACK[1:2], goal="replay").rows[0]
+    assert "goal" not in read_plan({}).as_named()
+
+
+@pytest.mark.parametrize(
+    ("fields", "words"),
+    [
+        ({"expect": {"win_rate": [30, 40]}}, "expect.win_rate: [30, 40] is not"),
+        ({"expect": {"winrate": [0, 1]}}, "'winrate' is not one of"),
+        ({"expect": {}}, "is not an object with"),
+        ({"expect": [0.3, 0.4]}, "is not an object with"),
+        ({"expect": {"solvable": "yes"}}, "neither true nor false"),
+        (
+            {
+                "deal": None,
+                "position": {"columns": [["4S"]], "waste": "5H", "stock": 3},
+                "expect": {"solvable": True, "win_rate": [0, 1]},
+            },
+            "known",
+        ),
+    ],
+)
+def test_a_bad_expectation_fails_its_row(fields, words):
+    [row] = run_batch(deals=[{"deal": 2} | fields])
+    assert row["as_expected"] is False
+    assert words in row["error"]
+
+
+@pytest.mark.parametrize("format", ["csv", "ndjson"])
+def test_the_command_fails_a_pack_that_is_not_as_expected_and_reads_its_own_results(format, tmp_path):
+    for rows, status in (PACK[:3], 0), (PACK, 1):
+        first = caddie("batch", "-", "--format", format, stdin=ndjson(rows))
+        (saved := tmp_path / "results").write_text(first.stdout)
+        again = caddie("batch", saved)
+        assert (first.returncode, again.returncode) == (status, status)
+        checks = [row["as_expected"] for row in csv.DictReader(io.StringIO(again.stdout))]
+        assert checks == ["true", "true", "", "false"][: len(rows)]
+    assert "Not as expected: 1 row" in again.stderr
+
+
+def test_a_column_of_someones_own_expectations_is_passed_over():
+    run = caddie("batch", "-", stdin="deal,expect\n2,a win\n")
+    assert (run.returncode, "as_expected" in run.stdout, "'expect'" in run.stderr) == (0, False, True)
+
+
+def test_a_server_checks_a_pack_as_the_command_does(server):
+    here, there = (
+        caddie("batch", "-", "--player", 0, *where, stdin=ndjson(PACK)) for where in ((), ("--server", server.url))
+    )
+    assert (there.returncode, there.stdout) == (1, here.stdout)
