@@ -256,7 +256,7 @@ FIELDS = {
     "played_cards_left": "On the table, after the row's moves.",
     "played_stock_left": "In the stock, after the row's moves.",
     "simulated_points": "With `scoring`: the spread of the simulated games' points.",
-    "expect": "The row's own: a range for any of the rates, or `solvable`.",
+    "expect": "The row's own: ranges of rates, for any `player`, `close` or `scoring` that it names, or `solvable`.",
     "as_expected": "False if the level surely differs from that, or could not be checked. Chance does not fail it.",
     "unexpected": "Why it is not as expected.",
     "best_move": "A fair hint: a card, or `draw`.",

@@ -10,6 +10,7 @@ from caddie import solver
 from caddie.solver.batch.columns import column_names
 from caddie.solver.batch.options import EXTRAS, SCORING
 from caddie.solver.batch.plans import Kind, read_plan
+from caddie.solver.engines.styles import Player
 from caddie.solver.formats.answers import Description
 from caddie.solver.questions.named_goals import GOAL_TITLES
 
@@ -26,7 +27,7 @@ _OWN_TYPES = {
     "moves": str,
     "best_move": str,
     "hint_exact": bool,
-    "expect": dict[str, list[float] | bool],
+    "expect": dict[str, list[float] | bool | Player | dict[str, Any]],
     "as_expected": bool,
     "unexpected": str,
 }

@@ -87,7 +87,8 @@ class Answerer:
     def simulate(self, row: ParsedRow, answer: Answer) -> bool:
         """Says whether any game was won. It has an allowance of its own, as the deals that the solver finds too hard
         are no fair sample to leave out."""
-        sample, close = sample_for(self._plan, row), self._plan.closeness
+        plan = self._plan.expecting(row.expect)
+        sample, close = sample_for(plan, row), plan.closeness
         sample.by_stock = ByStock(close, spares_by_stock(row.position()) if row.is_dealt else None)
         try:
             sample.play_up_to(self._plan.games, self.allowance())
@@ -95,7 +96,8 @@ class Answerer:
             answer.exceeded = error.limit
             return False
         answer.columns |= simulation_columns(sample)
-        answer.tally = simulation_tally(sample, close)
+        if (sample.player, sample.scoring, close) == self._plan.summed_play:
+            answer.tally = simulation_tally(sample, close)
         return sample.wins > 0
 
     def _solve_alone(

@@ -30,7 +30,7 @@ def _faults(
         outcome = outcome or VERDICT.outcome(engine_for(row.rules), row.record, allowance)
         if (outcome[0] <= 0) != expect.solvable:
             yield f"It {'cannot' if expect.solvable else 'can'} be won."
-    sample = sample_for(plan, row)
+    sample = sample_for(plan := plan.expecting(expect), row)
     for rate in expect.ranges:
         if surely_lacks(rate, plan.closeness, sample, plan.games, allowance):
             share = share_of(sample, plan.closeness, rate)

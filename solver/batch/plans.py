@@ -15,7 +15,7 @@ from ..engines.samples import DEFAULT_CLOSE, RATES
 from ..engines.spreads import counts_in
 from ..engines.styles import Player, read_player
 from ..errors import InputError, blaming, listed, quote
-from ..files.expectations import Range, ranges_json, read_ranges
+from ..files.expectations import Expectation, Range, ranges_json, read_ranges
 from ..files.parsing import SIGHTED_EXTRAS
 from ..formats.notices import layout_doubts
 from ..formats.position_json import check_keys
@@ -111,6 +111,11 @@ class Plan:
         return DEFAULT_CLOSE if self.close is None else self.close
 
     @property
+    def summed_play(self) -> tuple[Player, Scoring | None, int]:
+        """A summary's simulation is of these, and so leaves out a row that expects others."""
+        return self.simulated_player, self.scoring, self.closeness
+
+    @property
     def grader(self) -> Player:
         return GRADER if self.player is None else self.player
 
@@ -166,6 +171,10 @@ class Plan:
             plan = replace(plan, goal=VERDICT.name)
         _refuse_idle_options(plan)
         return plan
+
+    def expecting(self, expect: Expectation | None) -> "Plan":
+        """The plan by which a row is simulated and checked."""
+        return replace(self, **expect.options) if expect else self
 
     def name_of(self, index: int) -> str:
         """That of a numbered deal, from 0."""

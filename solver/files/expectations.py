@@ -1,12 +1,22 @@
 """What a row expects of its level, and the ranges of rates that a find asks for."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from typing import Any, NamedTuple
 
 from ..engines.samples import RATES
-from ..errors import InputError, listed, quote
+from ..engines.styles import Player, read_player
+from ..errors import InputError, listed, quote, read_count
 from ..formats import json_text
+from ..formats.scorings import as_scoring
+from ..game.layouts import MOST_STOCK
+from ..game.scoring import Scoring
+
+_OPTIONS: dict[str, Callable[[Any], Any]] = {
+    "player": lambda value: read_player(value, "expect.player"),
+    "close": lambda value: read_count("expect.close", value, MOST_STOCK, 0),
+    "scoring": as_scoring,
+}
 
 
 class Range(NamedTuple):
@@ -18,11 +28,22 @@ class Range(NamedTuple):
 
 
 class Expectation(NamedTuple):
+    """A rate holds for one way of playing, so a row may name its own in place of the batch's."""
+
     ranges: tuple[Range, ...]
     solvable: bool | None
+    player: Player | None = None
+    close: int | None = None
+    scoring: Scoring | None = None
+
+    @property
+    def options(self) -> dict[str, Any]:
+        """Those of a batch that it sets."""
+        return {name: value for name in _OPTIONS if (value := getattr(self, name)) is not None}
 
     def to_json(self) -> dict[str, Any]:
-        return ranges_json(self.ranges) | ({} if self.solvable is None else {"solvable": self.solvable})
+        fields = {"solvable": self.solvable, **self.options, "scoring": self.scoring and self.scoring.to_json()}
+        return ranges_json(self.ranges) | {name: value for name, value in fields.items() if value is not None}
 
 
 def ranges_json(ranges: tuple[Range, ...]) -> dict[str, Any]:
@@ -49,12 +70,13 @@ def read_expectation(value: object) -> Expectation:
     """From an object, or a cell with its JSON."""
     fields = json_text.loads(value) if isinstance(value, str) and value.startswith("{") else value
     known = (*RATES, "solvable")
-    if not isinstance(fields, Mapping) or all(each is None for each in fields.values()):
+    if not isinstance(fields, Mapping) or all(each is None for name, each in fields.items() if name not in _OPTIONS):
         detail = f'{quote(value)} is not an object with {listed(known)}, such as {{"win_rate": [0.3, 0.4]}}.'
         raise InputError("invalid_option", detail, "expect")
     for name in fields:
-        if name not in known:
-            raise InputError("unknown_field", f"{quote(name)} is not one of {', '.join(known)}.", "expect")
+        if name not in (allowed := (*known, *_OPTIONS)):
+            raise InputError("unknown_field", f"{quote(name)} is not one of {', '.join(allowed)}.", "expect")
     if not isinstance(solvable := fields.get("solvable"), bool | None):
         raise InputError("invalid_option", f"{quote(solvable)} is neither true nor false.", "expect.solvable")
-    return Expectation(read_ranges(fields, "expect"), solvable)
+    options = {name: read(fields[name]) for name, read in _OPTIONS.items() if fields.get(name) is not None}
+    return Expectation(read_ranges(fields, "expect"), solvable, **options)

@@ -170,6 +170,8 @@ def _expecting(row: ParsedRow, expect: Expectation) -> ParsedRow:
         raise InputError("invalid_option", detail, "expect.solvable")
     if expect.ranges:
         Game(position := row.position(), row.rules).require_face_up(position)
+    if expect.scoring:
+        check_scoring(expect.scoring, row.rules.table)
     return row._replace(expect=expect)
 
 

@@ -56,6 +56,20 @@ def test_it_uses_the_batchs_player_scoring_and_closeness():
     assert [run_batch(deals=[level], **each).rows[0]["as_expected"] for each in (asked, {})] == [True, False]
 
 
+def test_a_row_may_name_the_player_scoring_and_closeness_that_its_rates_are_for():
+    asked = {"player": 75, "scoring": "windows", "close": 6}
+    rate = simulate(read_game(7, **PEAKS), **asked).close_win_rate
+    expect = {"close_win_rate": [rate - 0.04, rate + 0.04]}
+    batch = run_batch(deals=[{"deal": 7, "expect": expect | each} for each in (asked, {})], player="novice", **PEAKS)
+    assert [row["as_expected"] for row in batch] == [True, False]
+    assert batch.rows[0]["close_win_rate"] == rate
+    assert batch.summary["simulation"]["win_rate"] == batch.rows[1]["win_rate"]
+    assert [row["as_expected"] for row in run_batch(deals=batch.rows[:1])] == [True]
+    for name, value in ("player", 101), ("close", -1), ("scoring", {"slots": {"60": 1}}):
+        [row] = run_batch(deals=[{"deal": 7, "expect": expect | {name: value}}]).rows
+        assert (name in row["error"], row["as_expected"]) == (True, False)
+
+
 def test_a_check_does_no_more_than_it_must():
     [solvable], [won] = (run_batch(deals=[row]).rows for row in (PACK[1], PACK[0]))
     assert "win_rate" not in solvable
