@@ -6,12 +6,13 @@ from pathlib import Path
 import flask_swagger_ui  # type: ignore[import-untyped]
 from flask import Blueprint, Response, current_app, render_template
 
-from caddie.solver.batch.options import EXTRAS, KEEP, PLAN_OPTIONS, Count, Fraction, OneOf, Option, SomeOf
+from caddie.solver.batch.options import EXTRAS, KEEP, PLAN_OPTIONS, Count, Fraction, OneOf, Option, Skill, SomeOf
+from caddie.solver.engines.samples import DEFAULT_CLOSE
 from caddie.solver.engines.styles import PLAYERS
 from caddie.solver.game.catalogue import DRAW_RULES, OPENINGS, RULE_SETS
 from caddie.solver.game.layouts import GOLF, MOST_STOCK
 from caddie.solver.game.scoring import MOST_POINTS, NAMED_SCORINGS, ScoringJson
-from caddie.solver.questions.grading import BANDS
+from caddie.solver.questions.grading import BANDS, RATING_VERSION
 from caddie.solver.questions.simulating import DEFAULT_PLAYER
 
 from .. import openapi
@@ -43,10 +44,12 @@ _GAMES = {
     "draw_rule": {name: rule.title for name, rule in DRAW_RULES.items()},
     "opening": {name: opening.title for name, opening in OPENINGS.items()},
     "players": list(PLAYERS),
+    "rates": [("win_rate", "Wins"), ("close_win_rate", "Close wins"), ("near_miss_rate", "Near misses")],
+    "ratingVersion": RATING_VERSION,
     "mostStock": MOST_STOCK,
 }
 
-_FIELD_KINDS = {OneOf: "menu", SomeOf: "choices", Count: "count", Fraction: "percent"}
+_FIELD_KINDS = {OneOf: "menu", SomeOf: "choices", Count: "count", Skill: "player", Fraction: "percent"}
 
 
 def _field(option: Option) -> tuple[Option, str, bool]:
@@ -76,7 +79,8 @@ def offline_worker() -> Response:
 
 @blueprint.get("/levels")
 def levels() -> str:
-    return render_template("levels.html", games=_GAMES, scorings=NAMED_SCORINGS, default_player=DEFAULT_PLAYER)
+    play = {"skills": PLAYERS, "default_player": DEFAULT_PLAYER, "default_close": DEFAULT_CLOSE}
+    return render_template("levels.html", games=_GAMES, scorings=NAMED_SCORINGS, **play)
 
 
 @blueprint.get("/jobs")

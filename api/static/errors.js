@@ -14,7 +14,7 @@ function inPageWords(detail) {
   return detail
     .replace(/(?<=`rules` to )[\w-]+/, (name) => GAMES.rules[name]?.title ?? name)
     .replace(/Ask for "keep": "summary"/, "Set `keep` to “The summary”")
-    .replace(/\[.*\] is not a lowest and a highest fraction.*/, "The lowest win rate is above the highest.")
+    .replace(/\[.*\] is not a lowest and a highest fraction.*/, "The lowest rate is above the highest.")
     .replace(/(?<=give two that are at least )[\d.]+/, (gap) => percent(Number(gap)))
     .replace(/`(\w+)`/g, asLabel);
 }

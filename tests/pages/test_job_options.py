@@ -17,17 +17,18 @@ def test_each_option_reaches_the_job_and_is_shown_with_it(server, page):
     page.get_by_label("List of deals").fill("2")
     page.get_by_label("Goal").select_option(label="Verdict only")
     expect(page.get_by_label("Effort of each hint")).to_be_hidden()
-    for extra in "code", "hint":
+    for extra in "rating", "hint":
         page.get_by_role("checkbox", name=extra).check()
     page.get_by_label("Effort of each hint").select_option("fast")
+    page.get_by_label("Simulated player").fill("65")
     page.get_by_text("Checks and limits").click()
     page.get_by_label("Per cent to verify").fill("7")
     page.get_by_label("States for one deal").fill("5000")
     start_job(page)
-    asked = {"goal": "verdict", "include": ["code", "hint"], "effort": "fast", "verify": 0.07, "max_states": 5000}
-    assert asked.items() <= server.client.job(page.url.partition("#")[2]).items()
+    asked = {"goal": "verdict", "include": ["rating", "hint"], "effort": "fast", "verify": 0.07, "max_states": 5000}
+    assert (asked | {"player": 65}).items() <= server.client.job(page.url.partition("#")[2]).items()
     expect(page.locator("#job-facts")).to_contain_text(
-        "Verdict only · Effort of each hint: fast · Per cent to verify: 7 "
+        "Verdict only · Effort of each hint: fast · Simulated player: 65 · Per cent to verify: 7 "
     )
     expect(page.locator("#job-facts")).not_to_contain_text("Keep")
 

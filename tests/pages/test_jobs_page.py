@@ -45,6 +45,10 @@ def test_a_find_job_has_no_win_rate_and_tells_of_its_limit(server, page):
         f"limit of 50 deals, and found only {len(rows.splitlines())} of 30"
     )
     expect(page.locator("#job")).not_to_contain_text("%")
+    hold(page, "**/v1/jobs?*")  # The page has yet to learn that the job has gone.
+    server.http.delete(f"/v1/jobs/{page.url.partition('#')[2]}")
+    button(page, "Download CSV").click()
+    expect(page.locator("#error")).to_contain_text("job")
 
 
 def test_errors_name_the_forms_field(server, page):

@@ -3,9 +3,9 @@ import json
 import pytest
 from playwright.sync_api import expect
 
-from caddie.solver import read_game, run_batch, solve, verify
+from caddie.solver import read_game, run_batch, verify
 from tests.support.data import TRIPEAKS_CARDS, deals
-from tests.support.pages import button, choose_game, downloaded, expect_status, hold, open_round, wait_for
+from tests.support.pages import button, choose_game, downloaded, hold, open_round, wait_for
 
 NAME = '<img src=x onerror="throw 1"> & “co”'
 CROSS = {
@@ -29,7 +29,7 @@ def levels(server, page):
 
 
 def paste(page, layout):
-    page.get_by_label("Layout").fill(json.dumps(layout, indent=1))
+    page.get_by_label("Layout", exact=True).fill(json.dumps(layout, indent=1))
 
 
 def expect_the_cross(page):
@@ -67,77 +67,117 @@ def test_a_layout_is_drawn_as_it_will_lie_and_its_name_stays_text(server, levels
     expect(levels.locator("#job-facts")).to_contain_text(NAME)
 
 
+def fill(page, fields):
+    for label, text in fields.items():
+        page.get_by_label(label, exact=True).fill(str(text))
+
+
+def find(page, levels_then, **fields):
+    fill(page, fields)
+    button(page, "Find deals").click()
+    expect(page.locator("#pack-table tbody tr")).to_have_count(levels_then)
+    expect(button(page, "Find deals")).to_be_enabled()
+
+
 def test_a_fault_is_named_until_it_is_mended(levels):
+    error = levels.locator("#error")
     paste(levels, {"cards": [{"x": 0, "y": 0}], "card_width": 1, "card_height": 1})
-    expect(levels.locator("#error")).to_have_text("Layout: cards[0] has no layer.")
-    button(levels, "Show an example").click()
-    expect(levels.locator("#preview-title")).to_have_text("The fan")
-    expect(levels.locator("#error")).to_be_empty()
-    levels.get_by_label("Stock", exact=True).fill("60")
-    expect(levels.locator("#error")).to_contain_text("Stock: It has too few cards")
+    expect(error).to_have_text("Layout: cards[0] has no layer.")
+    levels.once("dialog", lambda dialog: dialog.dismiss())
+    button(levels, "with coordinates").click()
+    assert "card_width" in levels.get_by_label("Layout", exact=True).input_value()
+    fill(levels, {"Layout": '{"columns": 6, "rows": 5, "decks": 2} // It needs a stock.'})
+    expect(error).to_contain_text("Give “Stock”.")
+    fill(levels, {"Stock": 20})
+    expect(levels.locator("#preview-facts")).to_contain_text("6 columns of 5, 2 decks, a stock of 20.")
+    expect(error).to_be_empty()
+    levels.once("dialog", lambda dialog: dialog.accept())
+    button(levels, "with coordinates").click()
+    fill(levels, {"Stock": 60})
+    expect(error).to_contain_text("Stock: It has too few cards")
 
 
-def test_the_chart_has_each_players_rate_for_each_stock(levels):
-    choose_game(levels, "Golf · King and ace wrap")
-    levels.get_by_label("Layout").fill("6x4")
-    levels.get_by_label("Stock", exact=True).fill("12")
+def test_the_chart_has_each_players_rates_and_outlasts_all_but_another_level(levels):
+    layout = {"name": "Small", "columns": 4, "rows": 3}
+    paste(levels, layout | {"face_down": []})
+    fill(levels, {"Player": 65, "Close is within": 1, "Scoring": ""})
+    held = hold(levels, "**/v1/jobs")
     button(levels, "Chart win rates").click()
-    expect(levels.locator("#chart polyline")).to_have_count(3)
-    asked = deals(2000, rules="golf-c", layout="6x4", include="simulation", games=20, player="skilled", goal="verdict")
-    rates = run_batch(**asked, keep="summary").summary["simulation"]["win_rate_by_stock"]
-    for stock in "12", "15":
-        levels.get_by_label("Stock", exact=True).fill(stock)
-        expect(levels.locator("#chart-state")).to_contain_text(f"With a stock of {stock}:")
-        shown = levels.locator("#chart-state").text_content().partition("skilled ")[2].partition("%")[0]
-        assert float(shown) == pytest.approx(100 * rates[stock], abs=0.051)
-    expect(levels.locator("#chart-table tbody tr")).to_have_count(28)
-    levels.get_by_label("Layout").fill("6x3")
+    wait_for(levels, lambda: held)
+    levels.reload()
+    levels.unroute("**/v1/jobs")
+    expect(levels.locator("#chart polyline")).to_have_count(4)
+    asked = deals(2000, rules="tripeaks", layout=layout | {"face_down": []}, goal="simulation", games=20, player=65)
+    simulation = run_batch(**asked, close=1, keep="summary").summary["simulation"]
+    stock, _ = min(simulation["win_rate_by_stock"].items(), key=lambda each: abs(each[1] - 0.6))
+    button(levels, "Use that stock").click()
+    expect(levels.locator("#chart-state")).to_contain_text(f"With a stock of {stock}:")
+    paste(levels, {"face_down": [], **layout, "name": "Renamed"})
+    levels.reload()
+    for title, rate in ("Wins", "win_rate"), ("Close wins", "close_win_rate"), ("Near misses", "near_miss_rate"):
+        levels.get_by_role("radio", name=title, exact=True).check()
+        shown = levels.locator("#chart-state").text_content().partition("skill 65 ")[2].partition("%")[0]
+        assert float(shown) == pytest.approx(100 * simulation[f"{rate}_by_stock"][stock], abs=0.051)
+    fill(levels, {"Layout": "4x2"})
     expect(levels.locator("#chart")).to_be_empty()
 
 
-def test_deals_at_a_win_rate_can_be_played_and_downloaded(levels):
+def test_a_pack_of_several_layouts_is_kept_checked_and_downloaded(server, levels, tmp_path):
     paste(levels, TRIPEAKS_CARDS | {"name": NAME})
-    levels.get_by_label("Stock", exact=True).fill("18")
-    levels.get_by_label("Win rate, %").fill("35")
-    levels.get_by_label("Deals", exact=True).fill("2")
-    levels.get_by_label("Secret seed").fill("a secret of some length")
+    fill(levels, {"Stock": 18, "Win rate, %": 35, "Give or take": 5, "Secret seed": "a secret of some length"})
+    find(levels, 2, Deals=2, Player=70)
+    levels.once("dialog", lambda dialog: dialog.accept())
+    button(levels, "with special cards").click()
+    fill(levels, {"Close wins from, %": 10, "Secret seed": "", "Player": "novice", "Scoring": "windows"})
+    find(levels, 3, Deals=1)
+    fill(levels, {"Scoring": "nonsense", "Secret seed": "another secret"})
     button(levels, "Find deals").click()
-    expect(levels.locator("#pack-table tbody tr")).to_have_count(2)
-    pack = [json.loads(line) for line in downloaded(levels, "Download NDJSON").splitlines()]
-    for level in pack:
+    expect(levels.locator("#error")).to_contain_text("Scoring: ")
+    button(levels, "Move up: level 3").click()
+
+    for job in server.http.get("/v1/jobs?limit=2").json()["jobs"]:
+        server.http.delete(f"/v1/jobs/{job['id']}")
+    page = levels.context.new_page()
+    levels.close()
+    page.goto(f"{server.url}/levels")
+    expect(page.locator("#preview-title")).to_have_text("The vault")
+    expect(page.get_by_label("Close wins from, %")).to_have_value("10")
+    assert "another secret" not in page.evaluate("JSON.stringify(localStorage)")
+    button(page, "Check the pack").click()
+    expect(page.locator("#pack-state")).to_have_text("3 levels, checked and as expected.")
+
+    text = downloaded(page, "Download NDJSON")
+    pack = [json.loads(line) for line in text.splitlines()]
+    assert [level["layout"]["name"] for level in pack] == [NAME, "The vault", NAME]
+    for level, scoring in zip(pack, ["microsoft", "windows", "microsoft"], strict=True):
         game = read_game(position=level["position"], rules=level["rules"], layout=level["layout"])
-        replay = verify(game, level["solution"], scoring="microsoft")
-        assert (replay.won, len(game.start.stock), level["layout"]["name"]) == (True, 18, NAME)
-        assert replay.points == level["points"] == solve(game, goal="winning-points", scoring="microsoft").points
-        assert 0.33 <= level["player_win_rate"] <= 0.37
-    with levels.expect_popup() as popup:
-        levels.get_by_role("link", name=f"Play {pack[-1]['deal']}").click()
-    expect_status(popup.value, "Your move.")
-    expect(popup.value.locator("#round-title")).to_contain_text(NAME)
-    expect(popup.value.locator("#points")).to_have_text("0 points")
-    assert pack[-1]["code"] in popup.value.url
-    for stock, is_outdated in ("17", True), ("18", False):
-        levels.get_by_label("Stock", exact=True).fill(stock)
-        expect(levels.locator("#pack-outdated")).to_be_visible(visible=is_outdated)
-    levels.reload()
-    expect(levels.locator("#preview-title")).to_have_text(NAME)
+        replay = verify(game, level["solution"], scoring=scoring)
+        assert replay.won
+        assert max(level["stars"]) <= replay.points == level["points"]
+        assert level["expect"]["win_rate"] == [0.3, 0.4]
+    assert [row["as_expected"] for row in run_batch(deals=pack)] == [True] * 3
+
+    with page.expect_popup() as popup:
+        page.get_by_role("link", name="Play level 2").click()
+    number = pack[1]["deal"].removeprefix("pysolfc:")
+    expect(popup.value.locator("#round-title")).to_contain_text(f"Level 2 · Deal {number} · TriPeaks · The vault")
 
 
-def test_a_search_that_finds_nothing_can_be_stopped(levels):
+def test_a_search_is_followed_through_a_lost_connection_and_a_reload_until_it_ends(server, levels):
+    state = levels.locator("#find-state")
     choose_game(levels, "All in a Row")
-    levels.get_by_label("Win rate, %").fill("99")
+    fill(levels, {"Win rate, %": 99, "Player": 100})
     button(levels, "Find deals").click()
+    expect(state).to_contain_text("so far")
+    levels.context.set_offline(True)
+    expect(state).to_have_text("The server cannot be reached. Still trying…")
+    levels.context.set_offline(False)
+    expect(state).to_contain_text("so far")
+    levels.reload()
     button(levels, "Stop").click()
-    expect(levels.locator("[aria-busy]")).to_have_count(0)
-    expect(levels.locator("#pack-state")).to_contain_text("Found 0 of 5 deals")
-
-
-def test_a_second_press_does_not_share_a_job_with_the_first_which_it_stops(levels):
-    held = hold(levels, "**/v1/jobs")
-    for presses in 1, 2:
-        button(levels, "Find deals").click()
-        wait_for(levels, lambda presses=presses: len(held) == presses)
-    first, second = (route.fetch().json() for route in held)
-    assert first["id"] != second["id"]
-    for job in first, second:
-        levels.request.delete(f"{held[0].request.url}/{job['id']}")
+    expect(state).to_contain_text("The search was stopped. Found 0 of 1 deal with 97% to 100% wins")
+    button(levels, "Find deals").click()
+    expect(state).to_contain_text("so far")
+    server.http.delete(f"/v1/jobs/{server.http.get('/v1/jobs?limit=1').json()['jobs'][0]['id']}")
+    expect(state).to_contain_text("The server no longer has this search.")
+    expect(button(levels, "Find deals")).to_be_enabled()

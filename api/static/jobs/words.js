@@ -17,11 +17,15 @@ export const speed = (rate) => (rate < 10 ? String(Number(rate.toPrecision(2))) 
 
 export const pointsText = (spread, name) => `${spread.rounded?.includes(name) ? "about " : ""}${number(spread[name])}`;
 
+export const playerName = (player) => (isNaN(player) ? player : `skill ${player}`);
+
 export function jobName({ range, find, player, seeded, file_name: file, progress }) {
   const secret = seeded ? "secret " : "";
   if (range) return `${plural(range.count, `${secret}deal`)} from ${range.first}`;
   if (!find) return `${file ?? "A list"}, ${plural(progress.total, "row")}`;
-  const rates = find.win_rate ? ` at ${find.win_rate.map((end) => percent(end, 1)).join(" to ")} (${player})` : "";
+  const rates = find.win_rate
+    ? ` at ${find.win_rate.map((end) => percent(end, 1)).join(" to ")} (${playerName(player)})`
+    : "";
   return `Find ${plural(find.count, `${secret}${either.format([find.difficulty ?? "winnable"].flat())} deal`)}${rates}`;
 }
 

@@ -1,8 +1,9 @@
-// Each player's win rate against the size of the stock.
+// One rate of each player, against the size of the stock.
 
 import { element, percent, svg, svgLabel, table } from "../dom.js";
+import { playerName } from "../jobs/words.js";
 
-const [WIDTH, HEIGHT, LEFT, RIGHT, TOP, BOTTOM] = [440, 240, 40, 384, 10, 200];
+const [WIDTH, HEIGHT, LEFT, RIGHT, TOP, BOTTOM] = [450, 240, 40, 384, 10, 200];
 const TOPS = [0.01, 0.02, 0.04, 0.1, 0.2, 0.4, 0.6, 0.8, 1];
 const LINE_HEIGHT = 12;
 
@@ -14,12 +15,12 @@ function names(curves, y) {
     .map(({ player, rates }) => {
       const height = Math.min(y(rates.at(-1)) + 4, free);
       free = height - LINE_HEIGHT;
-      return svgLabel(RIGHT + 6, height, player, "start", { class: player });
+      return svgLabel(RIGHT + 6, height, playerName(player), "start", { "data-player": player });
     });
 }
 
 /** `curves` are `{player, rates}`, with a rate for each stock from none to the largest. */
-export function stockChart(curves, chosenStock) {
+export function stockChart(curves, chosenStock, title) {
   const most = curves[0].rates.length - 1;
   const top = TOPS.find((each) => curves.every(({ rates }) => Math.max(...rates) <= each));
   const x = (stock) => LEFT + ((RIGHT - LEFT) * stock) / most;
@@ -38,15 +39,22 @@ export function stockChart(curves, chosenStock) {
     svg("line", { class: "chosen", x1: x(chosenStock), x2: x(chosenStock), y1: TOP + 4, y2: BOTTOM }),
     svgLabel(x(chosenStock), TOP, "yours", "middle"),
     ...curves.map(({ player, rates }) =>
-      svg("polyline", { class: `trace ${player}`, points: rates.map((rate, stock) => [x(stock), y(rate)]).join(" ") }),
+      svg("polyline", {
+        class: "trace",
+        "data-player": player,
+        points: rates.map((rate, stock) => [x(stock), y(rate)]).join(" "),
+      }),
     ),
   ];
-  const attributes = { viewBox: `0 0 ${WIDTH} ${HEIGHT}`, role: "img", "aria-label": "Win rates by stock" };
-  return [element("figcaption", {}, "Games won"), svg("svg", attributes, grid, marks, names(curves, y))];
+  const attributes = { viewBox: `0 0 ${WIDTH} ${HEIGHT}`, role: "img", "aria-label": `${title} by stock` };
+  return [
+    element("figcaption", {}, `${title}, as a share of all games`),
+    svg("svg", attributes, grid, marks, names(curves, y)),
+  ];
 }
 
 export const stockTable = (curves) =>
   table(
-    ["Stock", ...curves.map(({ player }) => player)],
+    ["Stock", ...curves.map(({ player }) => playerName(player))],
     curves[0].rates.map((_, stock) => [String(stock), ...curves.map(({ rates }) => percent(rates[stock], 1))]),
   );

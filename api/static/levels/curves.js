@@ -1,47 +1,90 @@
-// Simulates the level's random deals with the largest stock, which also gives the win rate for every smaller one.
+// Simulates the level's random deals with the largest stock, which also gives the rates for every smaller one.
 
-import { byId, number, percent, redraw } from "../dom.js";
+import { byId, element, formFields, number, percent, redraw } from "../dom.js";
 import { GAMES } from "../games.js";
+import { playerName } from "../jobs/words.js";
 import { largestStock } from "../play/packs.js";
 import { stockChart, stockTable } from "./chart.js";
 import { withStock } from "./design.js";
-import { discard, runJob } from "./running.js";
+import { fillIn, playFields } from "./forms.js";
+import { Kept, keyOf } from "./kept.js";
+import { runBriefly } from "./running.js";
+import { RATES } from "./words.js";
 
-const [DEALS, GAMES_OF_A_DEAL] = [2000, 20];
-const SIMULATION = { goal: "simulation", games: GAMES_OF_A_DEAL, keep: "summary" };
+const [DEALS, GAMES_OF_A_DEAL, MOST_KEPT] = [2000, 20, 40];
+const SIMULATION = { goal: "simulation", games: GAMES_OF_A_DEAL, keep: "summary", range: { first: "1", count: DEALS } };
 
-let charted = null; // the request's rules as text, and the curves
+const measured = new Kept("caddie-level-curves", []); // each has the `key` of its request, and its `rates`
+let progress = ""; // of the measuring that is under way
 
-const withLargestStock = ({ rules, layout }) => withStock(rules, largestStock(layout, rules.opening));
+const keyFor = (request) => keyOf([request, GAMES.ratingVersion]); // Other players come with each version.
 
-const curveOf = ({ player, win_rate: whole, win_rate_by_stock: cut }) => ({
-  player,
-  rates: [...Object.values(cut), whole],
-});
-
-/** The curves outlast a change of the stock alone. */
-export function drawCurves(design) {
-  const curves = design && charted?.rules === JSON.stringify(withLargestStock(design)) ? charted.curves : null;
-  const stock = design?.start.stock.length;
-  byId("chart-figures").hidden = !curves;
-  redraw(byId("chart"), curves?.[0].rates.length > 1 ? stockChart(curves, stock) : []);
-  redraw(byId("chart-table"), curves ? stockTable(curves) : []);
-  const rates = curves?.map(({ player, rates }) => `${player} ${percent(rates[stock], 1)}`).join(", ");
-  const method = `Each played ${number(DEALS)} deals ${GAMES_OF_A_DEAL} times.`;
-  redraw(byId("chart-state"), curves ? `With a stock of ${stock}: ${rates}. ${method}` : "");
+/** One for each named player, and for the designer's own. A level's name and stock change none of them. */
+function requests({ rules, layout }) {
+  const [play, level] = [playFields(), withStock(rules, largestStock(layout, rules.opening))];
+  delete level.layout.name;
+  return [...new Set([play.player, ...GAMES.players])].map((player) => ({ ...level, ...play, player }));
 }
 
-export async function measureCurves(design, signal) {
-  const [rules, curves] = [withLargestStock(design), []];
-  for (const player of GAMES.players) {
-    const request = { ...rules, ...SIMULATION, player, range: { first: "1", count: DEALS } };
-    const job = await runJob(request, signal, ({ state, progress }) => {
-      const news = `The ${player} player has played ${number(progress.done)} of ${number(DEALS)} deals…`;
-      redraw(byId("chart-state"), state === "queued" ? "Waiting for a worker…" : news);
-    });
-    if (job.state !== "done") throw new Error(`The job was ${job.state}.`);
-    curves.push(curveOf(job.summary.simulation));
-    discard(job);
+function curvesOf(design) {
+  const known = new Map(measured.value.map(({ key, rates }) => [key, rates]));
+  const curves = requests(design).map((request) => ({ player: request.player, ...known.get(keyFor(request)) }));
+  return curves.filter((curve) => curve.win_rate);
+}
+
+/** The stock at which an average deal comes nearest to the win rate that is to be found. */
+function advice([own], stock) {
+  const { target } = formFields(byId("find-form"));
+  if (own?.player !== playFields().player || !target) return [];
+  const misses = own.win_rate.map((rate) => Math.abs(rate - target / 100));
+  const best = misses.indexOf(Math.min(...misses));
+  const words = `Nearest to ${target}% wins (${playerName(own.player)}) is a stock of ${best}, with ${percent(own.win_rate[best], 1)}. `;
+  return [
+    words,
+    best === stock
+      ? null
+      : element("button", { id: "use-stock", type: "button", class: "link", value: best }, "Use that stock"),
+  ];
+}
+
+export function useStock({ target }) {
+  if (target.id === "use-stock") fillIn(byId("design-form"), { stock: target.value });
+}
+
+export function drawCurves(design) {
+  const [all, stock] = [design ? curvesOf(design) : [], design?.start.stock.length];
+  const { measure } = formFields(byId("chart-form"));
+  const curves = all.map((curve) => ({ player: curve.player, rates: curve[measure] }));
+  byId("charted").hidden = !curves.length;
+  redraw(byId("chart"), curves[0]?.rates.length > 1 ? stockChart(curves, stock, RATES[measure]) : []);
+  redraw(byId("chart-table"), curves.length ? stockTable(curves) : []);
+  redraw(byId("chart-advice"), advice(all, stock));
+  const rates = curves.map(({ player, rates }) => `${playerName(player)} ${percent(rates[stock], 1)}`).join(", ");
+  const method = `Each played ${number(DEALS)} deals ${GAMES_OF_A_DEAL} times.`;
+  redraw(byId("chart-state"), progress || (rates && `With a stock of ${stock}: ${rates}. ${method}`));
+}
+
+const ratesOf = (simulation) =>
+  Object.fromEntries(
+    Object.keys(RATES).map((name) => [name, [...Object.values(simulation[`${name}_by_stock`]), simulation[name]]]),
+  );
+
+/** `onChange` is called whenever there is more to draw. */
+export async function measureCurves(design, signal, onChange) {
+  function say(words) {
+    progress = words;
+    onChange();
   }
-  charted = { rules: JSON.stringify(rules), curves };
+  signal.addEventListener("abort", () => say(""));
+  try {
+    for (const request of requests(design)) {
+      const wordsFor = ({ progress: { done } }) =>
+        `Played ${number(done)} of ${number(DEALS)} deals (${playerName(request.player)})…`;
+      const { summary } = await runBriefly({ ...request, ...SIMULATION }, { signal, say, wordsFor });
+      const curve = { key: keyFor(request), rates: ratesOf(summary.simulation) };
+      measured.value = [curve, ...measured.value.filter(({ key }) => key !== curve.key)].slice(0, MOST_KEPT);
+    }
+  } finally {
+    if (!signal.aborted) say("");
+  }
 }

@@ -13,14 +13,27 @@ const deal = (rules, signal) => post("/v1/position", { deal: "1", ...rules }, { 
 
 export const withStock = (rules, stock) => ({ ...rules, layout: { ...layoutOf(rules), stock } });
 
+/** A layout may be refused for want of a stock, and then gets the form's. Only the server reads the rest of its text. */
+async function dealAsTyped({ stock, layout, ...fields }, signal) {
+  try {
+    return await deal({ ...fields, ...(layout?.trim() && { layout }) }, signal);
+  } catch (error) {
+    if (stock === undefined || error.field !== "layout" || !/\bstock\b/.test(error.message)) throw error;
+    return deal({ ...fields, layout: layout.replace("{", `{"stock": ${Number(stock)}, `) }, signal).catch((second) => {
+      const hadItsOwn = /appears twice|as both/.test(second.message);
+      throw hadItsOwn ? error : second;
+    });
+  }
+}
+
 /** A round of the level, at the start of its first deal. */
 export async function readDesign(signal) {
-  const { stock, layout, ...fields } = formFields(byId("design-form"));
-  let game = await deal({ ...fields, ...(layout?.trim() && { layout }) }, signal);
+  const fields = formFields(byId("design-form"));
+  let game = await dealAsTyped(fields, signal);
   byId("design-form").elements.stock.placeholder = game.start.stock.length;
-  if (stock !== undefined) {
-    game = await deal(withStock(pickRules(game), Number(stock)), signal).catch((error) => {
-      throw Object.assign(error, { field: "stock" });
+  if (fields.stock !== undefined) {
+    game = await deal(withStock(pickRules(game), Number(fields.stock)), signal).catch((error) => {
+      throw error.field === "layout" ? Object.assign(error, { field: "stock" }) : error;
     });
   }
   return new Round({ start: game.start, rules: pickRules(game) });
@@ -32,29 +45,16 @@ const slotName = (slot) => `slot ${slot}`;
 export function drawDesign({ layout, rules, start, dealt, table }) {
   const { spots, ...size } = geometry(layout);
   sized(byId("board"), size);
-  const cards = dealt.table.map(({ slot, place, height, card }) =>
-    markCard(sized(cardElement("div", card), spots[place][height]), dealt, slot, slotName),
-  );
+  const cards = dealt.table.map(({ slot, place, height, card }) => {
+    const drawn = Object.assign(sized(cardElement("div", card), spots[place][height]), { title: slotName(slot) });
+    return markCard(drawn, dealt, slot, slotName);
+  });
   byId("table").replaceChildren(...cards);
   byId("legend").replaceChildren(...legend(dealt, slotName));
   const open = table.filter(({ isCovered }) => !isCovered).length;
   redraw(byId("preview-title"), layout.name ?? GAMES.rules[rules.rules].title);
   const shape = layoutName({ ...layout, stock: start.stock.length });
-  redraw(
-    byId("preview-facts"),
-    [`${shape}. It starts with ${plural(open, "card")} uncovered.`, ...levelFacts(layout)].join(" "),
-  );
-}
-
-/** A fan of five, under which four and three cards lie face down. */
-export function exampleText() {
-  const cards = [3, 4, 5].flatMap((count, layer) =>
-    Array.from({ length: count }, (_, place) => {
-      const fromMiddle = place - (count - 1) / 2;
-      const card = { x: 110 * fromMiddle, y: 80 * layer - 8 * fromMiddle ** 2, layer, angle: -8 * fromMiddle };
-      return JSON.stringify(card);
-    }),
-  );
-  const fields = '"name": "The fan", "stock": 10, "face_down": "covered", "card_width": 100, "card_height": 140';
-  return `{${fields}, "cards": [\n${cards.join(",\n")}\n]}`;
+  const facts = [`${shape}. It starts with ${plural(open, "card")} uncovered.`, ...levelFacts(layout)];
+  if (spots.flat().some(({ apart }) => apart)) facts.push("A shaded card has a blocker that could not be drawn on it.");
+  redraw(byId("preview-facts"), facts.join(" "));
 }
