@@ -15,7 +15,7 @@ from ..game.scoring import Earned, Scoring
 from .allowance import Allowance
 from .engine import engine_for
 from .knowledge import Knowledge
-from .records import NO_CARD, ranks_of, unpack_scores
+from .records import NO_CARD, ranks_of, to_record, unpack_scores
 from .styles import Player, crowd_of
 
 DEFAULT_CLOSE = 2
@@ -98,6 +98,8 @@ class Sample:
 
 def cards_to_play(position: Position, rules: Rules) -> bytes | Knowledge:
     """Its record, unless some card is not known."""
+    if not (position.has_face_down_cards or None in position.stock or None in position.usable_spare):
+        return to_record(position, rules)
     known = Knowledge.of(_with_fixed_cards(position, rules), rules)
     if known.is_complete:
         return known.record
@@ -111,7 +113,7 @@ def cards_to_play(position: Position, rules: Rules) -> bytes | Knowledge:
 def _with_fixed_cards(position: Position, rules: Rules) -> Position:
     """A card that the layout fixes is the same in every game, although a position may not show it."""
     layout, stock = position.layout, list(position.stock)
-    if not layout.fixed or not (position.has_face_down_cards or None in stock):
+    if not layout.fixed:
         return position
     piles, drawn = list(map(list, position.piles)), rules.stock_size - len(stock)
     for slot, card in layout.fixed.slots:

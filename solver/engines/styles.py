@@ -27,7 +27,6 @@ class Style(NamedTuple):
     """A person takes the card that starts the visible run of most worth. The fields after `whim` are the worths."""
 
     care: int  # the choices in 256 that get any thought. At the others, any card that fits will do.
-    sight: int  # the longest run that they can see
     looks: int  # the cards that they look at for each choice that they have
     whim: int  # Each choice gains a random worth below this.
     card: int  # of each card in the run
@@ -41,13 +40,14 @@ class Style(NamedTuple):
 # By a person's own skill. Between two of these, each number is in proportion. They were fitted on TriPeaks and golf-c,
 # so that wins grow evenly with skill, and few deals suit the casual crowd better than the skilled one.
 _STYLES = {
-    0: Style(0, 1, 9, 160, card=90, buried=35, turning=160, scarcity=0, outs=25, greed=150),
-    40: Style(195, 3, 9, 160, card=90, buried=35, turning=160, scarcity=0, outs=25, greed=150),
-    65: Style(212, 5, 20, 70, card=30, buried=22, turning=70, scarcity=25, outs=22, greed=70),
-    90: Style(229, 20, 40, 22, card=4, buried=14, turning=40, scarcity=35, outs=24, greed=40),
-    120: Style(256, 64, 40, 10, card=4, buried=14, turning=40, scarcity=35, outs=24, greed=40),
+    0: Style(0, 2, 160, card=90, buried=35, turning=160, scarcity=0, outs=0, greed=150),
+    35: Style(158, 4, 160, card=90, buried=35, turning=160, scarcity=0, outs=0, greed=150),
+    55: Style(200, 4, 110, card=60, buried=35, turning=130, scarcity=0, outs=0, greed=150),
+    72: Style(218, 16, 50, card=20, buried=20, turning=60, scarcity=25, outs=22, greed=60),
+    90: Style(229, 40, 22, card=4, buried=14, turning=40, scarcity=35, outs=24, greed=40),
+    120: Style(256, 40, 10, card=4, buried=14, turning=40, scarcity=35, outs=24, greed=40),
 }
-_POINTS_HUNTER = Style(256, 64, 60, 1, card=4, buried=14, turning=40, scarcity=35, outs=15, greed=60)
+_POINTS_HUNTER = Style(256, 60, 1, card=4, buried=14, turning=40, scarcity=35, outs=15, greed=60)
 _SKILL_SPREAD = 10  # in a crowd, as a standard deviation
 _TASTE_SPREAD = 0.85  # of the logarithm of the factor that a person gives to a worth
 _SKILLS, _TASTES, _USUAL_TASTE = 16, 32, 64  # as in simulator/people.pxi

@@ -29,8 +29,8 @@ def test_a_rating_is_repeatable():
     ratings = [rate(game, player) for player in PLAYERS]
     assert [(each.difficulty, each.difficulty_score, each.player_win_rate) for each in ratings] == [
         ("easy", 34.3, 0.383),
-        ("easy", 32.9, 0.51),
-        ("easy", 30.8, 0.725),
+        ("easy", 33.0, 0.508),
+        ("easy", 30.7, 0.727),
     ]
     assert [each.player_win_rate for each in ratings] == [simulate(game, player).win_rate for player in PLAYERS]
     assert rate(read_game(1), "casual") == Rating(

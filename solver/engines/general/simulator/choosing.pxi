@@ -24,9 +24,10 @@ cdef struct Player:
     int64_t prizes[SLOTS]
     int look_works[SLOTS]
     int shares[MOST_IN_PLAY + 1]  # the fraction that each of so many hosts has
-    int in_pack[RANKS + 1]
-    int in_play[RANKS + 1]  # by rank: the cards that the player has not seen go to the waste
+    int64_t in_pack[RANKS + 1]
+    int64_t in_play[RANKS + 1]  # by rank: the cards that the player has not seen go to the waste
     int64_t usual_points  # of a card, as a fraction, or 0 if no card has points of its own
+    double point_worth  # to this person
     bint is_endless
     Slots unlocked
     int looks_left
@@ -75,6 +76,12 @@ cdef int64_t prize_of(const Game* game, int slot) noexcept:
     return game.tariff.places[slot] + beneath // PRIZE_SHARES
 
 
+cdef inline void seat(Player* player, const Crowd* crowd, uint64_t luck) noexcept nogil:
+    player.random, player.style = luck, person_from(crowd, mixed(~luck))
+    if player.usual_points:
+        player.point_worth = <double>(WHOLE * player.style.greed) / player.usual_points
+
+
 cdef inline int random_below(Player* player, int limit) noexcept nogil:
     player.random = mixed(player.random)
     return (player.random >> 32) * limit >> 32
@@ -94,19 +101,20 @@ cdef inline int points_worth(const Player* player, int slot, Slots left, int run
     points += (tariff.run[min(run + 1, tariff.settled)] - usual) * turned // TURNED_PER_MATCH
     points *= tariff.factors[peaks_cleared(&player.game, left)]
     points += player.prizes[slot] + tariff.ranks[player.game.ranks[slot]]
-    return max(min(points * player.style.greed * WHOLE // player.usual_points, MOST_WORTH), -MOST_WORTH)
+    return <int>max(min(points * player.point_worth, MOST_WORTH), -MOST_WORTH)
 
 
 cdef inline int outs(const Player* player, Slots exposed) noexcept nogil:
     """The cards still in play that some exposed card would go on."""
-    cdef const int* in_play = &player.in_pack[0] if player.is_endless else &player.in_play[0]
-    cdef int cards = 0, rank
-    for rank in range(ACE, JOKER):
-        cards += in_play[rank] if exposed & player.game.fitting[rank] else 0
+    cdef const int64_t* in_play = &player.in_pack[0] if player.is_endless else &player.in_play[0]
+    cdef int64_t cards = 0
+    cdef int rank
+    for rank in range(RANKS + 1):  # All sixteen, and of one width, so that the compiler makes it four vectors.
+        cards += in_play[rank] & -<int64_t>(exposed & player.game.fitting[rank] != 0)
     return cards
 
 
-cdef int run_worth(Player* player, int slot, Slots left, Slots exposed, int sight, int run, int turned) noexcept nogil:
+cdef int run_worth(Player* player, int slot, Slots left, Slots exposed, int run, int turned) noexcept nogil:
     """That of the best run of visible cards that starts with this one. The player imagines only matches."""
     cdef const Style* style = &player.style
     cdef int rank = player.game.ranks[slot], best = 0
@@ -116,10 +124,11 @@ cdef int run_worth(Player* player, int slot, Slots left, Slots exposed, int sigh
     exposed = (exposed ^ only(slot)) | (uncovering ^ turning)
     cdef int worth = style.card + style.buried * player.buried[slot] + player.special_worths[slot]
     worth += style.turning * count_slots(turning)
-    worth += style.scarcity * host_share(player, rank) // WHOLE
+    if style.scarcity:
+        worth += style.scarcity * host_share(player, rank) // WHOLE
     player.looks_left -= 1
     player.work += player.look_works[slot]
-    cdef Slots playable = exposed & player.game.fitting[rank] & player.unlocked if sight > 1 else 0
+    cdef Slots playable = exposed & player.game.fitting[rank] & player.unlocked
     player.in_play[rank] -= 1
     turned += count_slots(turning)
     if player.usual_points:
@@ -127,7 +136,7 @@ cdef int run_worth(Player* player, int slot, Slots left, Slots exposed, int sigh
     if style.outs and not playable:
         worth += style.outs * outs(player, exposed) // SUITS
     while playable and player.looks_left > 0:
-        best = max(best, run_worth(player, lowest_slot(playable), left, exposed, sight - 1, run + 1, turned))
+        best = max(best, run_worth(player, lowest_slot(playable), left, exposed, run + 1, turned))
         playable &= playable - 1
     player.in_play[rank] += 1
     return worth + best
@@ -146,7 +155,7 @@ cdef inline int choose(Player* player, const State* state, Slots playable) noexc
         slot = lowest_slot(playable)
         playable &= playable - 1
         player.looks_left = player.style.looks
-        worth = run_worth(player, slot, state.left, state.exposed, player.style.sight, state.run, 0)
+        worth = run_worth(player, slot, state.left, state.exposed, state.run, 0)
         worth += random_below(player, player.style.whim)
         if worth > best_worth:
             best, best_worth = slot, worth

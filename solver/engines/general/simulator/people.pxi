@@ -9,7 +9,7 @@ cdef enum:
     FULL_CARE = 256
 
 cdef struct Style:
-    int care, sight, looks, whim, card, buried, turning, scarcity, outs, greed
+    int care, looks, whim, card, buried, turning, scarcity, outs, greed
 
 cdef struct Crowd:
     Style styles[SKILLS]

@@ -14,9 +14,10 @@ cdef struct Cuts:  # the games with a shorter stock, by its size
     uint8_t reserves[LONGEST_STOCK][LONGEST_STOCK]
     int reserve_sizes[LONGEST_STOCK]
     int close
-    int wins[LONGEST_STOCK]
-    int close_wins[LONGEST_STOCK]
-    int near_misses[LONGEST_STOCK]
+    # Each of these has how many more games end so than with one card fewer.
+    int wins[LONGEST_STOCK + 1]
+    int close_wins[LONGEST_STOCK + 1]
+    int near_misses[LONGEST_STOCK + 1]
     int parted  # Below this size, they have left the game that is being played.
 
 
@@ -38,11 +39,19 @@ cdef int read_cuts(Cuts* cuts, const Game* game, int close, spares) except -1:
     return 0
 
 
-cdef inline void count_next_cut(Cuts* cuts, int score) noexcept nogil:
-    cuts.wins[cuts.parted] += score <= 0
-    cuts.close_wins[cuts.parted] += -cuts.close <= score <= 0
-    cuts.near_misses[cuts.parted] += 0 < score <= cuts.close
-    cuts.parted += 1
+cdef inline void count_cuts(Cuts* cuts, int end, int score) noexcept nogil:
+    """Those from `parted` up to `end` have one game. The first has that score, and each next one spares a card more."""
+    if score <= 0:
+        count_between(cuts.wins, cuts.parted, end)
+        count_between(cuts.close_wins, cuts.parted, min(cuts.parted + max(cuts.close + score + 1, 0), end))
+    elif score <= cuts.close:
+        count_between(cuts.near_misses, cuts.parted, end)
+    cuts.parted = end
+
+
+cdef inline void count_between(int* steps, int start, int end) noexcept nogil:
+    steps[start] += 1
+    steps[end] -= 1
 
 
 cdef inline void play_on(Player* player, State* state, Cuts* cuts, bint is_plain) noexcept nogil:
@@ -59,7 +68,7 @@ cdef inline void play_on(Player* player, State* state, Cuts* cuts, bint is_plain
             if cuts != NULL and not is_plain:
                 part_before_drawing(player, state, cuts)
             elif cuts != NULL and move == STOCK_MOVE:
-                count_next_cut(cuts, count_slots(state.left))
+                count_cuts(cuts, cuts.parted + 1, count_slots(state.left))
             if move == NO_MOVE:
                 break
         make_move(player, state, move, is_plain)
@@ -86,14 +95,14 @@ cdef void part_below(Player* player, const State* state, Cuts* cuts, int size, b
         cut.queue &= lowest_bits(cuts.parted) | ~lowest_bits(player.game.stock_size)
         if not is_stuck or cut.queue or cut.stacked or cut.hand:
             play_apart(player, &cut, cuts)
-        count_next_cut(cuts, outcome(&cut))
+        count_cuts(cuts, cuts.parted + 1, outcome(&cut))
 
 
 cdef void play_apart(Player* player, State* state, const Cuts* cuts) noexcept nogil:
     """The player is left as it was."""
     cdef Game* game = &player.game
     cdef uint8_t reserve[LONGEST_STOCK]
-    cdef int in_play[RANKS + 1]
+    cdef int64_t in_play[RANKS + 1]
     cdef uint64_t random = player.random
     cdef int reserve_size = game.reserve_size
     memcpy(in_play, player.in_play, sizeof(in_play))
@@ -121,6 +130,6 @@ cdef inline State play_game(Player* player, State start, int first_move, Cuts* c
         if stock and cuts.reserve_sizes[0] != player.game.reserve_size:
             part_below(player, state, cuts, stock, False)
     play_on(player, state, cuts, is_plain)
-    while cuts != NULL and cuts.parted < stock:
-        count_next_cut(cuts, outcome(state) + (0 if state.left else stock - cuts.parted))
+    if cuts != NULL and cuts.parted < stock:
+        count_cuts(cuts, stock, outcome(state) + (0 if state.left else stock - cuts.parted))
     return start

@@ -72,7 +72,7 @@ cdef class Table:
         cdef Meter meter = new_meter(allowance)
         cdef int move = NO_MOVE if first_move is None else move_written_as(&player.game, &self.start, first_move)
         cdef uint64_t first = numbers.start
-        cdef int games = len(numbers), stock = 0 if by_stock is None else player.game.stock_size, game, work
+        cdef int games = len(numbers), game, work
         read_crowd(&crowd, people)
         if cuts != NULL:
             read_cuts(cuts, &player.game, by_stock.close, by_stock.spares)
@@ -82,8 +82,7 @@ cdef class Table:
         with nogil:
             for game in range(games):
                 work = self.deal(first + game)
-                player.random = mixed(self.seed + first + game)
-                player.style = person_from(&crowd, mixed(~player.random))
+                seat(player, &crowd, mixed(self.seed + first + game))
                 if player.game.is_plain:
                     state = play_game(player, self.start, move, cuts, True)
                 else:
@@ -91,7 +90,17 @@ cdef class Table:
                 score[game], total[game] = outcome(&state), state.points
                 spend(&meter, work + player.work)
             report_work(&meter)
-        return scores, points, [(cuts.wins[i], cuts.close_wins[i], cuts.near_misses[i]) for i in range(stock)]
+        return scores, points, [] if cuts == NULL else ends_by_stock(cuts, player.game.stock_size)
+
+
+cdef list ends_by_stock(const Cuts* cuts, int stock):
+    cdef int wins = 0, close_wins = 0, near_misses = 0, size
+    ends = []
+    for size in range(stock):
+        wins, close_wins = wins + cuts.wins[size], close_wins + cuts.close_wins[size]
+        near_misses += cuts.near_misses[size]
+        ends.append((wins, close_wins, near_misses))
+    return ends
 
 
 cdef uint64_t seed_of(const Game* game, const State* state) noexcept nogil:
