@@ -96,13 +96,20 @@ class ScoredRequest(GameRequest):
     scoring: SkipValidation[GivenScoring | None] = Field(None, description=SCORING.description)
 
 
+class JoinedRequest(ScoredRequest):
+    points: Annotated[int, Field(ge=-MOST_POINTS, le=MOST_POINTS)] | None = None
+    """With `scoring`, for a game joined midway: the total at the position that is given, before `moves`."""
+    run: Annotated[int, Field(ge=0)] | None = None
+    """Likewise, the cards that had been played there since the last draw."""
+
+
 class SolveRequest(ScoredRequest):
     goal: SkipValidation[Annotated[str, _one_of(QUESTION_GOALS)] | None] = None
     """The best `score`, the most `points`, or the most `winning-points` among lines that clear the table. The default
     is score, or with a `scoring`, points."""
 
 
-class HintRequest(SolveRequest):
+class HintRequest(SolveRequest, JoinedRequest):
     effort: Literal[EFFORTS] | None = None  # type: ignore[valid-type]
     """How much work a fair hint may take. The default is normal."""
     peek: bool | None = None
@@ -131,14 +138,10 @@ class SimulateRequest(ScoredRequest):
     close: Annotated[int, Field(ge=0, le=MOST_STOCK)] | None = Field(None, description=CLOSE.description)
 
 
-class ExploreRequest(ScoredRequest):
+class ExploreRequest(JoinedRequest):
     target: SkipValidation[Annotated[int, Field(ge=-MOST_POINTS, le=MOST_POINTS)] | None] = None
     """With `scoring`: the total to aim for, in place of the most points. One that no deal could reach is refused.
     Without a scoring, the aim is a clear table."""
-    points: SkipValidation[Annotated[int, Field(ge=-MOST_POINTS, le=MOST_POINTS)] | None] = None
-    """With `scoring`, for a game joined midway: the total at the position that is given, before `moves`."""
-    run: SkipValidation[Annotated[int, Field(ge=0)] | None] = None
-    """Likewise, the cards that had been played there since the last draw."""
 
 
 @closed

@@ -67,7 +67,9 @@ class _Conversation:
         self.notes, self.wishes, self.kept, self.layout = notes, wishes, kept, notes.rules.table
         self.aim = read_aim(self.layout, **wishes.aim)
         if wishes.fair and wishes.target is not None:
-            raise InputError("invalid_option", "Fair hints aim for a clear table, so they take no target.", "fair")
+            raise InputError(
+                "invalid_option", "Fair hints take no target. With a scoring, they aim for the most points.", "fair"
+            )
         if self.aim.mark and not notes.known and not could_any_deal_reach(notes.rules, self.aim, Allowance()):
             raise beyond_any_deal(self.aim.mark)
         self.earlier: list[Notes] = []  # as they were before each answer
@@ -203,7 +205,7 @@ class _Conversation:
             raise
 
     def _follow_hint(self, game: Game) -> None:
-        hint = solver.hint(game)
+        hint = solver.hint(game, scoring=self.wishes.scoring, points=self.wishes.points, run=self.wishes.run)
         print(display.hint_text(hint, self.layout))
         while hint.best:
             answer = self._ask(f'Your move: a card or "draw". Enter is {display.move_text(hint.best, self.layout)}.')

@@ -84,6 +84,10 @@ scoring = flag_for(SCORING)
 goal = together(
     click.option("--goal", help=f"{listed(QUESTION_GOALS)}. The default is score, or with --scoring, points."), scoring
 )
+earned = together(
+    click.option("--points", type=int, help="With --scoring, the total that a game had where you joined it."),
+    click.option("--run", type=int, help="Likewise, the cards that had been played there since the last draw."),
+)
 as_json = click.option("--json", "as_json", is_flag=True, help="Print the HTTP API's reply.")
 row_format = click.option("--format", type=click.Choice(["csv", "ndjson"]), default="csv")
 key = click.option("--key", envvar="CADDIE_API_KEY", show_envvar=True, help="The server's API key.")

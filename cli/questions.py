@@ -16,7 +16,7 @@ from caddie.solver.formats.answers import VIEWS, describe, reply
 from caddie.solver.formats.position_json import write_solvitaire
 from caddie.solver.game.rules import DEFAULT_RULES, RULE_FIELDS, override_rules
 from caddie.solver.questions.grading import GRADER
-from caddie.solver.questions.named_goals import check_fair_goal
+from caddie.solver.questions.named_goals import check_hint_options
 from caddie.solver.questions.simulating import DEFAULT_GAMES, DEFAULT_PLAYER
 
 from . import display, options
@@ -56,15 +56,16 @@ def solve(game: Game, goal: str | None, scoring: str | None, as_json: bool) -> N
 @click.option("--effort", default="normal", help="fast, normal, deep, or exact whatever it costs.")
 @click.option("--peek", is_flag=True, help="Read the stock.")
 @options.goal
+@options.earned
 @options.as_json
-def hint(game: Game, effort: str, peek: bool, goal: str | None, scoring: str | None, as_json: bool) -> None:
+def hint(game: Game, effort: str, peek: bool, goal: str | None, as_json: bool, **scored: Any) -> None:
     """Value every legal move, without looking at the stock."""
+    check_hint_options(peek, goal, **scored)
     if peek:
-        _answer(game, solver.peek(game, goal=goal, scoring=scoring), as_json)
+        _answer(game, solver.peek(game, goal=goal, scoring=scored["scoring"]), as_json)
         return
-    check_fair_goal(goal, scoring)
     with progress_bar("Computing", wanted=effort == "exact") as show:
-        answer = solver.hint(game, effort, scoring=scoring, progress=lambda share: show(share, 1))
+        answer = solver.hint(game, effort, **scored, progress=lambda share: show(share, 1))
     _answer(game, answer, as_json)
 
 
@@ -92,8 +93,7 @@ def review(game: Game, fair: bool, goal: str | None, scoring: str | None, as_jso
 @options.game
 @options.scoring
 @click.option("--target", type=int, help="With --scoring, the total to aim for, in place of the most points.")
-@click.option("--points", type=int, help="With --scoring, the total that a game had where you joined it.")
-@click.option("--run", type=int, help="Likewise, the cards that had been played there since the last draw.")
+@options.earned
 @click.option("--along", is_flag=True, help="Go on from GAME, asking for each card as it turns up.")
 @click.option("--fair", is_flag=True, help="Play along by fair hints, for a player who cannot undo.")
 @click.option("--resume", is_flag=True, help="Go on with the game that was left last, or the one kept in GAME.")

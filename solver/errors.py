@@ -98,7 +98,7 @@ def whole_number(value: object) -> int | None:
 def read_count(name: str, value: object, most: int, least: int = 1) -> int:
     count = whole_number(value)
     if count is None or not least <= count <= most:
-        raise InputError("invalid_option", f"{quote(value)} is not a whole number from {least} to {most:,}.", name)
+        raise InputError("invalid_option", f"{quote(value)} is not a whole number from {least:,} to {most:,}.", name)
     return count
 
 

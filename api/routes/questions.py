@@ -17,7 +17,7 @@ from caddie.solver.formats.answers import describe, reply, to_json
 from caddie.solver.formats.games import read_json_game
 from caddie.solver.game.catalogue import DRAW_RULES, OPENINGS, RULE_SETS
 from caddie.solver.hints.hinting import Appraisal, appraise, hint_from, view_of
-from caddie.solver.questions.named_goals import check_fair_goal
+from caddie.solver.questions.named_goals import check_hint_options
 from caddie.solver.questions.solving import is_short
 from caddie.worker.codec import unpack_rows
 from caddie.worker.spool import Spool
@@ -170,7 +170,7 @@ def hint() -> Response:
         asked, game = _read(HintRequest, body, check=_allowed_effort)
         if asked.peek:
             return _cacheable(_peek(asked, game))
-        made, source = _fair_hint(game, asked.scoring, _allowed_effort(asked))
+        made, source = _fair_hint(asked, game)
         kept.put(key, made)
     HINTS.labels("fair", str(made.exact).lower()).inc()
     HINT_CACHE.labels(source).inc()
@@ -190,8 +190,7 @@ def _allowed_effort(asked: HintRequest) -> str:
     """It also refuses what else this caller may not ask."""
     if asked.peek:
         g.caller.require("solve")
-    else:
-        check_fair_goal(asked.goal, asked.scoring)
+    check_hint_options(bool(asked.peek), asked.goal, asked.scoring, asked.points, asked.run)
     most = context().settings.hint_key_effort if g.caller.scope == "hint" else EFFORTS[-1]
     if asked.effort and EFFORTS.index(asked.effort) > EFFORTS.index(most):
         raise ProblemError(403, "scope_required", f"This key may ask for an effort of at most {most}.", "effort")
@@ -205,8 +204,8 @@ def _waiting_for_a_search() -> Iterator[None]:
         yield
 
 
-def _fair_hint(game: solver.Game, scoring: object, effort: str) -> tuple[HintReply, Source]:
-    view = view_of(game, scoring)
+def _fair_hint(asked: HintRequest, game: solver.Game) -> tuple[HintReply, Source]:
+    view, effort = view_of(game, asked.scoring, asked.points, asked.run), _allowed_effort(asked)
 
     def compute() -> Appraisal:
         return _in_turn(lambda: appraise(view, effort, Allowance.for_question()), effort)

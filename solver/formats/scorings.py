@@ -1,14 +1,16 @@
 """Reads a scoring: a name, its JSON, or that as text."""
 
 from collections.abc import Callable, Mapping
+from dataclasses import replace
 from typing import Any
 
-from ..errors import InputError, blaming, listed, quote
+from ..errors import InputError, blaming, count, listed, quote, read_count
 from ..game.card_spellings import look_up_card
 from ..game.choices import as_choice
 from ..game.layouts import MOST_SLOTS, Layout
 from ..game.lenient_json import as_integer, is_remark, without_comments
-from ..game.scoring import MOST_POINTS, NAMED_SCORINGS, Scoring, check_scoring
+from ..game.position import Position
+from ..game.scoring import MOST_POINTS, NAMED_SCORINGS, Earned, Scoring, check_scoring
 from . import json_text
 
 
@@ -16,6 +18,27 @@ def read_scoring(value: object, layout: Layout) -> Scoring:
     scoring = as_scoring(value)
     check_scoring(scoring, layout)
     return scoring
+
+
+def read_earned(layout: Layout, scoring: Scoring | None, points: object, run: object) -> Earned:
+    """What a game that is joined midway has at its start."""
+    if scoring is None:
+        if points is not None or run is not None:
+            what = "A run" if points is None else "A total of points"
+            raise InputError("missing_field", f"{what} needs a scoring, such as microsoft.", "scoring")
+        return Earned(0)
+    if points is not None:
+        least = -MOST_POINTS if scoring.floor is None else scoring.floor
+        scoring = replace(scoring, start=read_count("points", points, MOST_POINTS, least))
+        with blaming("points"):
+            check_scoring(scoring, layout)
+    return Earned(scoring.start, 0 if run is None else read_count("run", run, layout.slots, least=0))
+
+
+def check_run(start: Position, earned: Earned) -> None:
+    if earned.run > (gone := start.layout.slots - start.cards_left):
+        detail = f"The position has {count(gone, 'card')} gone from the table, so its run cannot be {earned.run}."
+        raise InputError("invalid_option", detail, "run")
 
 
 def as_scoring(value: object) -> Scoring:

@@ -7,7 +7,7 @@ from ..engines.allowance import Allowance
 from ..engines.engine import engine_for
 from ..engines.records import line_of
 from ..engines.view import EFFORTS, ExpectedPoints, Progress, Run, Values, View
-from ..formats.scorings import read_scoring
+from ..formats.scorings import check_run, read_earned, read_scoring
 from ..game.choices import choose
 from ..game.games import Game, require_game
 from ..game.moves import Move
@@ -50,26 +50,37 @@ class Appraisal(NamedTuple):
     stopping_points: int = 0
 
 
-def hint(game: Game, effort: str = "normal", *, scoring: object = None, progress: Progress | None = None) -> Hint:
+def hint(
+    game: Game,
+    effort: str = "normal",
+    *,
+    scoring: object = None,
+    points: int | None = None,
+    run: int | None = None,
+    progress: Progress | None = None,
+) -> Hint:
     """Every legal move, best first. `effort` is "fast", "normal", "deep", or "exact" for no limit but memory.
 
-    With a `scoring`, the best move is that with the most expected points.
+    With a `scoring`, the best move is that with the most expected points. If the game was joined midway, `points` is
+    the total that it had there, and `run` the cards that had been played since the last draw.
     `progress` is called with the share of a long computation that is done.
     """
     require_game(game)
-    view = view_of(game, scoring)
+    view = view_of(game, scoring, points, run)
     effort = choose("effort", effort, (*EFFORTS, "exact"))
     allowance = Allowance(work=float("inf"), memory=free_memory()) if effort == "exact" else Allowance.for_question()
     return hint_from(game, appraise(view, effort, allowance, progress))
 
 
-def view_of(game: Game, scoring: object) -> View:
+def view_of(game: Game, scoring: object, points: object, run: object) -> View:
     game.require_face_up(game.position)
     view = View.of(game.position, game.rules)
-    if scoring is None:
+    read = None if scoring is None else read_scoring(scoring, game.rules.table)
+    at_start = read_earned(game.rules.table, read, points, run)
+    if not read:
         return view
-    read = read_scoring(scoring, game.rules.table)
-    return replace(view, scoring=read, earned=count_points(read, game.start, game.moves))
+    check_run(game.start, at_start)
+    return replace(view, scoring=read, earned=count_points(read, game.start, game.moves, at_start))
 
 
 def appraise(view: View, effort: str, allowance: Allowance, progress: Progress | None = None) -> Appraisal:

@@ -1,19 +1,19 @@
 """Leads a player who can undo through a game whose cards are only partly known."""
 
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 
 from ..engines.allowance import Allowance
 from ..engines.exploring.aims import CLEAR_TABLE, Aim, Mark
 from ..engines.exploring.leading import Guide, Status
 from ..engines.exploring.replaying import checked_moves
 from ..engines.knowledge import Knowledge
-from ..errors import InputError, blaming, count, quote, whole_number
-from ..formats.scorings import read_scoring
+from ..errors import InputError, count, read_count
+from ..formats.scorings import check_run, read_earned, read_scoring
 from ..game.games import Game, require_game
 from ..game.layouts import Layout
 from ..game.moves import Move
 from ..game.rules import Rules
-from ..game.scoring import MOST_POINTS, Earned, check_scoring
+from ..game.scoring import MOST_POINTS
 from ..game.state import GameState
 from .solving import ONLY_IF_SET
 
@@ -48,9 +48,7 @@ def explore(
     require_game(game)
     aim, game = read_aim(game.rules.table, scoring, target, points, run), game.with_named_cards()
     _require_turned_cards(game)
-    if aim.at_start.run > (gone := game.rules.table.slots - game.start.cards_left):
-        detail = f"The position has {count(gone, 'card')} gone from the table, so its run cannot be {aim.at_start.run}."
-        raise InputError("invalid_option", detail, "run")
+    check_run(game.start, aim.at_start)
     guide = Guide(game, aim, allowance := Allowance.for_question())
     # A position that was joined midway need not be one that a deal can lead to.
     if aim.mark and not could_any_deal_reach(game.rules, aim, allowance) and not guide.start.could_reach(aim.mark):
@@ -95,23 +93,9 @@ def _require_turned_cards(game: Game) -> None:
 
 
 def read_aim(layout: Layout, scoring: object, target: object, points: object, run: object) -> Aim:
-    if scoring is None:
-        for name, value in ("A target of points", target), ("A total of points", points), ("A run", run):
-            if value is not None:
-                raise InputError("missing_field", f"{name} needs a scoring, such as microsoft.", "scoring")
-        return CLEAR_TABLE
-    rewards = read_scoring(scoring, layout)
-    mark = None if target is None else Mark(_read_number("target", target, -MOST_POINTS, MOST_POINTS))
-    start = rewards.start
-    if points is not None:
-        start = _read_number("points", points, -MOST_POINTS if rewards.floor is None else rewards.floor, MOST_POINTS)
-        with blaming("points"):
-            check_scoring(replace(rewards, start=start), layout)
-    return Aim(mark, rewards, Earned(start, 0 if run is None else _read_number("run", run, 0, layout.slots)))
-
-
-def _read_number(name: str, value: object, least: int, most: int) -> int:
-    number = whole_number(value)
-    if number is None or not least <= number <= most:
-        raise InputError("invalid_option", f"{quote(value)} is not a whole number from {least:,} to {most:,}.", name)
-    return number
+    if scoring is None and target is not None:
+        raise InputError("missing_field", "A target of points needs a scoring, such as microsoft.", "scoring")
+    rewards = None if scoring is None else read_scoring(scoring, layout)
+    mark = None if target is None else Mark(read_count("target", target, MOST_POINTS, -MOST_POINTS))
+    at_start = read_earned(layout, rewards, points, run)
+    return Aim(mark, rewards, at_start) if rewards else CLEAR_TABLE

@@ -32,8 +32,13 @@ def read_goal(game: Game, goal: object, scoring: object) -> Goal:
     return goal_named(name, None if scoring is None else read_scoring(scoring, game.rules.table))
 
 
-def check_fair_goal(goal: object, scoring: object) -> None:
+def check_hint_options(is_peek: bool, goal: object, scoring: object, points: object, run: object) -> None:
     """A fair hint has one goal with a scoring, and one without."""
+    if is_peek:
+        if points is not None or run is not None:
+            detail = "A peek counts points from the game's start, so give it that start and the `moves`."
+            raise InputError("invalid_option", detail, "run" if points is None else "points")
+        return
     own = BEST_SCORE.name if scoring is None else MostPoints.name
     if goal is not None and choose("goal", goal, QUESTION_GOALS) != own:
         detail = "A fair hint aims for a win or, with a scoring, for points. For any other goal, ask for a peek."

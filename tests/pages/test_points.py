@@ -4,7 +4,7 @@ import re
 
 from playwright.sync_api import expect
 
-from caddie.solver import read_game, run_batch, solve
+from caddie.solver import hint, read_game, run_batch, solve
 from tests.support.pages import FORK, button, choose_game, deal, expect_status, open_round, press, results, start_job
 
 
@@ -21,6 +21,9 @@ def test_a_round_shows_its_points_and_at_its_end_the_best(server, page):
     press(page, "d")
     expect(points).to_have_text(f"100 points of a possible {best:,}")
     press(page, "uu")
+    press(page, "h")
+    fair = hint(read_game(board=FORK), scoring="microsoft").options[0].expected_points
+    expect(page.locator("#advice")).to_contain_text(f"{fair:,.0f} points on average")
     button(page, "Peek at the stock").click()
     expect(page.locator("#advice")).to_contain_text(f"Play the 4 of spades: {best:,} points")
     press(page, "112")

@@ -35,10 +35,15 @@ function ranked(round, title, options, text, label, footnote) {
 }
 
 export async function hint(round, signal) {
-  const { options, exact } = await post("/v1/hint", round.requestAsSeen, { signal });
+  const { best, options, exact } = await post("/v1/hint", round.hintRequest, { signal });
   const chance = (option) => chanceText(option.win_chance);
-  const footnote = `${exact ? "Exact chances" : "Estimates"}, from the cards that you can see.`;
-  return { ...ranked(round, "Hint", options, chance, (option) => `${chance(option)} to win`, footnote), mark: "hint" };
+  const points = (option) => number(Math.round(option.expected_points));
+  const [text, label] = round.scoring
+    ? [points, (option) => `${points(option)} points on average, ${chance(option)} to win`]
+    : [chance, (option) => `${chance(option)} to win`];
+  const kind = exact ? `Exact ${round.scoring ? "figures" : "chances"}` : "Estimates";
+  const footnote = `${kind}, from the cards that you can see.${best ? "" : " Stopping here earns more on average."}`;
+  return { ...ranked(round, "Hint", options, text, label, footnote), mark: "hint" };
 }
 
 export async function peek(round, signal) {

@@ -233,8 +233,9 @@ export class Round {
     return { ...this.request, ...(this.scoring && { scoring: this.scoring }) };
   }
 
-  /** The request for a question that may use only what the player can see. */
-  get requestAsSeen() {
+  /** The request for a fair hint. Its points come from the moves, and otherwise it has only what the player can see. */
+  get hintRequest() {
+    if (this.scoring) return { ...this.scoredRequest, ...this.shownRules, ...this.earned };
     return { position: this.position.asSeen, ...this.shownRules };
   }
 }

@@ -84,6 +84,6 @@ test("a player who moves on from a solution makes its moves their own", () => {
 });
 
 test("a fair question holds only the size of the stock", () => {
-  const { position } = play(fork(), [FOUR]).requestAsSeen;
+  const { position } = play(fork(), [FOUR]).hintRequest;
   assert.deepEqual(position, { columns: [["5C"], ["6D"]], waste: ["5H", "4S"], stock: 1 });
 });

@@ -48,7 +48,7 @@ test("along a game, and from each of its positions, the moves and the player's v
       ]) {
         const where = `${name}, after ${made} moves`;
         assert.deepEqual(sorted(round.legalMoves.map(withoutDrawnCard)), sorted(legal), where);
-        assert.deepEqual(complete(round.requestAsSeen.position), complete(seen), where);
+        assert.deepEqual(complete(round.hintRequest.position), complete(seen), where);
       }
     }
   }

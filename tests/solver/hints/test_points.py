@@ -68,6 +68,17 @@ def test_with_nothing_hidden_the_points_are_the_proven_ones():
     assert {each.move: each.expected_points for each in advice.options} == {e.move: e.points for e in proven.options}
 
 
+def test_a_position_with_its_points_and_run_is_hinted_as_its_moves_are(app):
+    game = read_game(2, rules="tripeaks", moves="draw draw KS")
+    joined = Game(game.position, game.rules)
+    assert hint(joined, scoring="windows", points=-9, run=1) == hint(game, scoring="windows")
+    board = json.dumps(game.position.to_json())
+    asked = {"rules": "tripeaks", "scoring": "windows", "board": board, "points": -9, "run": 1}
+    assert app.http.get("/v1/hint", params=asked).json() == reply(game, hint(game, scoring="windows"))
+    for change, field in ({"scoring": None}, "scoring"), ({"run": 2}, "run"), ({"peek": True}, "points"):
+        assert app.http.post("/v1/hint", json=asked | change).json()["field"] == field
+
+
 def test_it_sees_no_hidden_card():
     game = read_game(3, rules="tripeaks")
     hidden = [*game.start.slots[:18], *game.start.stock]
