@@ -100,7 +100,7 @@ def _worker_gauges(workers: list[Worker]) -> Iterator[Metric]:
         gauge = GaugeMetricFamily(f"caddie_worker_{name}", description, labels=["worker", "host", "kernel"])
         for worker in workers:
             if (value := getattr(worker, name)) is not None:
-                gauge.add_metric([worker.name, worker.host, worker.kernel or ""], value)
+                gauge.add_metric([worker.name, worker.host, worker.kernel], value)
         yield gauge
 
 

@@ -184,7 +184,7 @@ def _simulation(played: Simulation) -> str:
 def calibration_text(fitted: "Calibration") -> str:
     rows = [
         (
-            next(name for name in (level.id, level.deal, f"row {level.index + 1}") if name is not None),
+            (level.deal or f"row {level.index + 1}") if level.id is None else " ".join(str(level.id).split()),
             f"{level.plays:,}",
             f"{level.win_rate:.1%}",
             f"{level.expected_win_rate:.1%}",

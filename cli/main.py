@@ -5,7 +5,8 @@ import gc
 import os
 import sys
 from functools import cache
-from typing import NoReturn
+from io import TextIOWrapper
+from typing import NoReturn, cast
 
 import click
 
@@ -38,6 +39,7 @@ def _fail(error: object, status: int) -> NoReturn:
 
 def main() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # nothing here gains from NumPy's own threads
+    cast(TextIOWrapper, sys.stdout).reconfigure(errors="backslashreplace")  # A terminal may lack a user's letters.
     try:
         caddie = _build()
     except ImportError as error:  # the kernel that was asked for cannot run here

@@ -71,8 +71,10 @@ def _report(summary: Mapping[str, Any], seconds: float, rows: int, wanted: int, 
         print(found, file=sys.stderr)
     elif summary["deals"] == summary["invalid"] + summary.get("too_hard", 0):
         raise CommandError("No row has an answer.")
-    if missed := summary.get("expectations", {}).get("missed"):
-        raise CommandError(f"Not as expected: {count(missed, 'row')}. The column `unexpected` says why.")
+    if (checks := summary.get("expectations")) and checks["missed"]:
+        raise CommandError(f"Not as expected: {count(checks['missed'], 'row')}. The column `unexpected` says why.")
+    if checks and not checks["met"]:
+        raise CommandError("No row has `expect`, so nothing was checked.")
 
 
 def run_on_server(

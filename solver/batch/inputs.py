@@ -18,12 +18,14 @@ _PIPED_ROWS_AHEAD = 200
 def planned_rows(plan: Plan, file: IO[bytes], notices: Notices | None = None) -> tuple[Plan, Iterator[RawRow]]:
     """A file's rows, and the plan with the extras that they ask for. The results' header needs to know first."""
     rows = Lookahead(read_rows(file, rules=plan.rules, notices=notices))
-    if plan.only_replays:
-        return plan.for_rows(()), rows
     if file.seekable():
-        return plan.for_rows(_extras_in(file, plan)), rows
-    plan = plan.for_rows(extras_of(rows.upcoming(_PIPED_ROWS_AHEAD)))
-    return plan, (_unless_too_late(row, plan) for row in rows)
+        extras = set() if plan.only_replays else _extras_in(file, plan)
+    else:
+        extras = extras_of(rows.upcoming(_PIPED_ROWS_AHEAD))
+    if not any(rows.upcoming(1)):  # The file's own fault says more than any about the options.
+        return plan, rows
+    plan = plan.for_rows(extras)
+    return plan, rows if file.seekable() or plan.only_replays else (_unless_too_late(row, plan) for row in rows)
 
 
 def extras_of(rows: Iterable[RawRow]) -> set[str]:

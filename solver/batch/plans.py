@@ -197,6 +197,8 @@ class Plan:
             summary["first_errors"] = [bad_row(each) for each in examples[INVALID]]
         if rules := self.rules if self.kind != "deals" else only_game(tally, self.rules, summary):
             summary = cast(Summary, {**rules.to_json(), "stock": rules.stock_size, **summary})
+        if EXPECT in self.include:
+            summary["expectations"] = {end: tally.get(f"expectations:{end}", 0) for end in ("met", "missed")}
         if self.kind == "find":
             summary["describes"] = "scanned"
         elif simulation := simulation_totals(tally, self.simulated_player, self.closeness):

@@ -109,6 +109,4 @@ def summarise(tally: Mapping[str, int], goal: Goal, *, counts_too_hard: bool = F
         replays["blank"] = tally["replay:blank"]
     if any(replays.values()):
         summary["replays"] = replays
-    if any((expectations := {end: tally.get(f"expectations:{end}", 0) for end in ("met", "missed")}).values()):
-        summary["expectations"] = expectations
     return cast(Summary, summary | goal.totals(tally))

@@ -73,8 +73,10 @@ def could_be(field: str, text: str) -> bool:
         words = re.findall(r"[^\s,;:@\"'\[\]{}]+", text)
         is_named = any(is_surely_a_card(word) or word.lower() in ("draw", "talon", "stack", "action") for word in words)
         return is_named or (("@" in text or len(words) > 1) and all(w == "0" or look_up_card(w) for w in words))
-    if field in (*RESULT_FIELDS, "expect"):
-        return text.startswith("{") if field == "expect" else text[:1].isdecimal()
+    if field in RESULT_FIELDS:
+        return text[:1].isdecimal()
+    if field == "expect":  # A check that is written wrongly must fail, and not be passed over.
+        return bool(re.search(r"[{%]|\d[.,]\d|rate|solvable", text, re.IGNORECASE))
     name, choices = as_choice(text), DRAW_RULES if field == "draw_rule" else GAME_NAMES
     if field == "layout" and re.match(r"\{|\d\d?\s*+(x|\xd7|by|\*)\s*+\d{0,2}$", text, re.IGNORECASE):
         return True

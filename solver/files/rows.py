@@ -39,7 +39,7 @@ def asked_extras(row: RawRow) -> set[str]:
     fields = _fields_that_ask(row)
     extras = {"replay"} if fields and any(fields.get(name) not in (None, "") for name in PLAY_FIELDS) else set()
     if (expect := fields.get("expect")) not in (None, ""):
-        extras |= {"expect", "simulation"} if "_rate" in str(expect) else {"expect"}
+        extras |= {"expect", "simulation"} if "rate" in str(expect) else {"expect"}
     return extras
 
 

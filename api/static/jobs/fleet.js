@@ -14,7 +14,7 @@ export function drawFleet(status, workers) {
   byId("no-workers").hidden = status.workers > 0;
   const rows = workers.map((worker) => [
     worker.name,
-    worker.kernel ?? "",
+    worker.kernel,
     String(worker.slots),
     worker.deals_per_second === null ? "" : speed(worker.deals_per_second),
   ]);

@@ -56,9 +56,9 @@ export const isCounted = ({ points = null }) => points !== null;
 
 function resultOf(round) {
   const { id, deal, code, cardsLeft, marks, gaveUp, scoring, points } = round;
-  const [link, peeked, bySolution] = [linkTo(round, []), hasPeeked(round), round.state === "watched"];
+  const [link, bySolution] = [linkTo(round, []), round.state === "watched"];
   const moves = movesText(round.moves);
-  return { id, deal, code, cardsLeft, marks, link, gaveUp, peeked, bySolution, scoring, points, moves };
+  return { id, deal, code, cardsLeft, marks, link, gaveUp, bySolution, scoring, points, moves };
 }
 
 /** A round has one result. Finishing it again counts only if that does better, and the first score is then kept too.

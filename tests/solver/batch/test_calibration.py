@@ -10,7 +10,7 @@ from caddie.solver import InputError, TooLargeError, calibrate, read_game, simul
 from caddie.solver.engines.allowance import SECOND, Allowance
 from caddie.solver.formats.answers import to_json
 from tests.support.data import workbook
-from tests.support.services import caddie
+from tests.support.services import caddie, caddie_process
 
 PEAKS = {"rules": "tripeaks"}
 
@@ -92,6 +92,12 @@ def test_levels_that_everyone_loses_say_nothing_of_skill():
 def test_one_bad_row_fails_the_fit(row, words):
     with pytest.raises(InputError, match=words):
         calibrate([{"deal": 3, "plays": 5, "wins": 1}, row])
+
+
+@pytest.mark.processes
+def test_a_name_keeps_to_its_line_in_any_terminal():
+    row = json.dumps({"id": "Tö\nwer", "deal": 2, "plays": 5, "wins": 1})
+    assert "\nT\\xf6 wer  5" in caddie_process("calibrate", "-", stdin=row, PYTHONIOENCODING="ascii").stdout
 
 
 def test_too_many_levels_are_refused(app):

@@ -123,6 +123,19 @@ def test_a_column_of_someones_own_expectations_is_passed_over():
     assert (run.returncode, "as_expected" in run.stdout, "'expect'" in run.stderr) == (0, False, True)
 
 
+@pytest.mark.parametrize(
+    ("sheet", "flags", "status", "words"),
+    [
+        ("deal,expect\n2,0.3-0.4\n3,solvable\n2,\n", (), 1, "Not as expected: 2 rows"),
+        ("deal,expected\n2,solvable\n", ("--include", "expect"), 1, "nothing was checked"),
+        ("", ("--player", 50), 2, "holds no deals"),
+    ],
+)
+def test_a_check_that_checks_nothing_does_not_pass(sheet, flags, status, words):
+    run = caddie("batch", "-", *flags, stdin=sheet)
+    assert (run.returncode, words in run.stderr) == (status, True)
+
+
 def test_a_server_checks_a_pack_as_the_command_does(server):
     here, there = (
         caddie("batch", "-", "--player", 0, *where, stdin=ndjson(PACK)) for where in ((), ("--server", server.url))
