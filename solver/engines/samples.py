@@ -79,7 +79,7 @@ class Sample:
         table, crowd = engine_for(self.rules).table_for(self.cards, self.scoring, self.earned), crowd_of(self.player)
         while (count := min(games - self.games, _GAMES_AT_ONCE)) > 0:
             spent, first = allowance.spent, self.first + self.games
-            self._add(*table.play(crowd, range(first, first + count), None, self.by_stock, allowance))
+            self._add(*table.play(crowd, range(first, first + count), self.by_stock, allowance))
             # What cannot finish is refused now, and not after all the work that is allowed.
             if (allowance.spent - spent) / count * (games - self.games) > _SURELY_OVER * (
                 allowance.work - allowance.spent

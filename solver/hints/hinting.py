@@ -31,7 +31,7 @@ class Option:
 
 @dataclass(frozen=True, slots=True)
 class Hint:
-    """Every legal move, best first. There is no `best` where stopping is sure to beat every move's points."""
+    """Every legal move, best first. There is no `best` where stopping earns more points than any move."""
 
     is_for_players = True
 
@@ -105,7 +105,7 @@ def hint_from(game: Game, appraisal: Appraisal) -> Hint:
     expected = {move: round(float(each), 2) for move, each in zip(moves, points.by_move, strict=True)}
     scored = (replace(option, expected_points=expected[option.move]) for option in options)
     options = tuple(sorted(scored, key=lambda option: -expected[option.move]))
-    stops = points.exact and expected[options[0].move] < appraisal.stopping_points
+    stops = expected[options[0].move] < appraisal.stopping_points
     return Hint(table.status(), None if stops else options[0].move, options, values.exact and points.exact)
 
 

@@ -10,7 +10,7 @@ from ..styles import points_hunter
 from ..view import ExpectedPoints, View
 from . import hints, move_values, simulator
 
-_RUNS_PER_STATE = 2  # The length of its run makes one state several.
+_HOPE = 3  # An estimate is rougher than a chance's, so the exact search is tried with so many times the likely states.
 _FIRST_GAMES = 8
 
 
@@ -28,7 +28,7 @@ _BUDGETS = {
 
 def exactly(view: View, scoring: Scoring, earned: Earned, effort: str, allowance: Allowance) -> ExpectedPoints | None:
     budget, rewards = move_values.BUDGETS[effort], rewards_of(scoring, view.rules.table)
-    if effort != "exact" and _RUNS_PER_STATE * move_values.likely_states(view) > budget.exact_states:
+    if effort != "exact" and move_values.likely_states(view) > _HOPE * budget.exact_states:
         return None
     found = hints.exactly(view, budget.exact_states, budget.exact_work, rewards, allowance)
     return ExpectedPoints(tuple(earned.points - cost for _, cost in found), exact=True) if found else None
@@ -41,13 +41,11 @@ def estimated(view: View, scoring: Scoring, earned: Earned, effort: str, allowan
         view.rules, view.record, bytes(view.stock), bytes(view.spare), view.counters, view.hidden, view.unseen, b""
     )
     table = simulator.Table(cards, view.frame, view.rules, rewards_of(scoring, view.rules.table), earned)
-    budget, began, totals = _BUDGETS[effort], allowance.spent, [0] * len(view.moves)
-    games, more = 0, _FIRST_GAMES
-    while more > 0:
-        for place, move in enumerate(view.moves):
-            _, points, _ = table.play(points_hunter(), range(games, games + more), move, None, allowance)
-            totals[place] += sum(memoryview(points).cast("i"))
-        games += more
-        affordable = games * budget.work // (allowance.spent - began)
-        more = min(budget.games, affordable, 16 * games) - games
-    return ExpectedPoints(tuple(total / games for total in totals), exact=False)
+    budget, began = _BUDGETS[effort], allowance.spent
+
+    def points(games: int) -> tuple[float, ...]:
+        return tuple(table.points_after(move, points_hunter(), games, allowance) for move in view.moves)
+
+    first = points(_FIRST_GAMES)  # These show how many the work allows.
+    games = min(budget.games, _FIRST_GAMES * budget.work // (allowance.spent - began))
+    return ExpectedPoints(points(games) if games > _FIRST_GAMES else first, exact=False)

@@ -79,6 +79,17 @@ def test_a_position_with_its_points_and_run_is_hinted_as_its_moves_are(app):
         assert app.http.post("/v1/hint", json=asked | change).json()["field"] == field
 
 
+def test_an_estimate_stops_where_going_on_would_cost_points():
+    game, scoring = read_game(3, rules="tripeaks"), {"run": [10], "draw": -1000}
+    first = hint(game, scoring=scoring)
+    assert not first.exact
+    assert 10 <= first.options[0].expected_points < 100
+    assert -1000 < first.options[-1].expected_points < -900
+    while (advice := hint(game, scoring=scoring)).best:
+        game = game.after(advice.best)
+    assert {move.action for move in game.moves} == {"play"}
+
+
 def test_it_sees_no_hidden_card():
     game = read_game(3, rules="tripeaks")
     hidden = [*game.start.slots[:18], *game.start.stock]

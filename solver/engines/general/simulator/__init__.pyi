@@ -13,11 +13,11 @@ class Table:
         self, cards: bytes | Knowledge, frame: Frame, rules: Rules, rewards: Rewards | None, earned: Earned | None, /
     ) -> None: ...
     def dealt(self, number: int, /) -> bytes: ...
+    def points_after(self, move: int, people: array[int], games: int, allowance: Allowance, /) -> float: ...
     def play(
         self,
         people: array[int],
         numbers: range,
-        first_move: int | None,
         by_stock: ByStock | None,
         allowance: Allowance,
         /,

@@ -8,6 +8,7 @@
 cdef enum:
     GAME_WORK = 80
     MOVE_WORK = 7
+    STOPS = 2 * LONGEST_STOCK + 2  # A player is stuck once for each card of the stock or the hand, and at the end.
 
 cdef struct Cuts:  # the games with a shorter stock, by its size
     bint have_other_spares
@@ -54,17 +55,20 @@ cdef inline void count_between(int* steps, int start, int end) noexcept nogil:
     steps[end] -= 1
 
 
+cdef inline int move_on_table(Player* player, const State* state, Moves* moves, bint is_plain) noexcept nogil:
+    """NO_MOVE if the player is stuck."""
+    cdef int move = NO_MOVE if is_plain else urgent_move(&player.game, state, moves)
+    return choose(player, state, moves.matches) if move == NO_MOVE and moves.matches else move
+
+
 cdef inline void play_on(Player* player, State* state, Cuts* cuts, bint is_plain) noexcept nogil:
-    cdef const Game* game = &player.game
     cdef Moves moves
     cdef int move
     while not is_over(state):
-        moves = legal_moves_as(game, state, is_plain)
-        move = NO_MOVE if is_plain else urgent_move(game, state, &moves)
-        if move == NO_MOVE and moves.matches:
-            move = choose(player, state, moves.matches)
-        elif move == NO_MOVE:
-            move = move_when_stuck(game, state, &moves)
+        moves = legal_moves_as(&player.game, state, is_plain)
+        move = move_on_table(player, state, &moves, is_plain)
+        if move == NO_MOVE:
+            move = move_when_stuck(&player.game, state, &moves)
             if cuts != NULL and not is_plain:
                 part_before_drawing(player, state, cuts)
             elif cuts != NULL and move == STOCK_MOVE:
@@ -116,14 +120,16 @@ cdef void play_apart(Player* player, State* state, const Cuts* cuts) noexcept no
     player.random, game.reserve_size = random, reserve_size
 
 
-cdef inline State play_game(Player* player, State start, int first_move, Cuts* cuts, bint is_plain) noexcept nogil:
-    cdef State* state = &start
-    cdef int stock = player.game.stock_size
+cdef inline void begin_game(Player* player, const State* state) noexcept nogil:
     memcpy(player.in_play, player.in_pack, sizeof(player.in_play))
     player.in_play[state.top] -= 1
     player.work = GAME_WORK
-    if first_move != NO_MOVE:
-        make_move(player, state, first_move, is_plain)
+
+
+cdef inline State play_game(Player* player, State start, Cuts* cuts, bint is_plain) noexcept nogil:
+    cdef State* state = &start
+    cdef int stock = player.game.stock_size
+    begin_game(player, state)
     if cuts != NULL:
         cuts.parted = 0
         # Where a shorter stock leaves more cards for the rewards, any move might show it.
@@ -133,3 +139,19 @@ cdef inline State play_game(Player* player, State start, int first_move, Cuts* c
     if cuts != NULL and cuts.parted < stock:
         count_cuts(cuts, stock, outcome(state) + (0 if state.left else stock - cuts.parted))
     return start
+
+
+cdef void add_points_at_stops(Player* player, State state, int move, int64_t* steps) noexcept nogil:
+    """A player may stop after that move, or whenever stuck. Each step gains the points since the stop before."""
+    cdef Moves moves
+    cdef int stop = 0, before = 0
+    begin_game(player, &state)
+    while move != NO_MOVE:
+        make_move(player, &state, move, False)
+        moves = Moves(0, 0, False, 0) if is_over(&state) else legal_moves(&player.game, &state)
+        move = move_on_table(player, &state, &moves, False) if moves.matches | moves.taps | moves.hand else NO_MOVE
+        if move == NO_MOVE or not stop:
+            steps[min(stop, STOPS - 1)] += state.points - before
+            stop, before = stop + 1, state.points
+        if move == NO_MOVE:
+            move = move_when_stuck(&player.game, &state, &moves)

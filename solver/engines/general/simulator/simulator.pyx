@@ -3,6 +3,7 @@
 A player sees no card that is face down. Any change to its choices is a new rating version.
 """
 
+from itertools import accumulate
 from zlib import crc32
 
 from libc.stdint cimport int8_t
@@ -62,7 +63,7 @@ cdef class Table:
         self.deal(number)
         return record_of(&self.player.game, self.start)
 
-    def play(self, people, numbers, first_move, by_stock, allowance):
+    def play(self, people, numbers, by_stock, allowance):
         """The score and the points of each of those games, and what is counted `by_stock`."""
         cdef Player* player = &self.player
         cdef Crowd crowd
@@ -70,7 +71,6 @@ cdef class Table:
         cdef Cuts all_cuts
         cdef Cuts* cuts = NULL if by_stock is None else &all_cuts
         cdef Meter meter = new_meter(allowance)
-        cdef int move = NO_MOVE if first_move is None else move_written_as(&player.game, &self.start, first_move)
         cdef uint64_t first = numbers.start
         cdef int games = len(numbers), game, work
         read_crowd(&crowd, people)
@@ -84,13 +84,30 @@ cdef class Table:
                 work = self.deal(first + game)
                 seat(player, &crowd, mixed(self.seed + first + game))
                 if player.game.is_plain:
-                    state = play_game(player, self.start, move, cuts, True)
+                    state = play_game(player, self.start, cuts, True)
                 else:
-                    state = play_game(player, self.start, move, cuts, False)
+                    state = play_game(player, self.start, cuts, False)
                 score[game], total[game] = outcome(&state), state.points
                 spend(&meter, work + player.work)
             report_work(&meter)
         return scores, points, [] if cuts == NULL else ends_by_stock(cuts, player.game.stock_size)
+
+    def points_after(self, int written, people, int games, allowance):
+        """The mean points of so many games that start with that move, at the stop that is best for them all."""
+        cdef Crowd crowd
+        cdef int64_t steps[STOPS]
+        cdef Meter meter = new_meter(allowance)
+        cdef int move = move_written_as(&self.player.game, &self.start, written), game, work
+        read_crowd(&crowd, people)
+        memset(steps, 0, sizeof(steps))
+        with nogil:
+            for game in range(games):
+                work = self.deal(game)
+                seat(&self.player, &crowd, mixed(self.seed + game))
+                add_points_at_stops(&self.player, self.start, move, steps)
+                spend(&meter, work + self.player.work)
+            report_work(&meter)
+        return max(accumulate(steps)) / games
 
 
 cdef list ends_by_stock(const Cuts* cuts, int stock):
