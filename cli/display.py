@@ -145,8 +145,7 @@ def _replay(replay: Replay) -> str:
 def _rating(rating: Rating) -> str:
     verdict = "The unknown cards were dealt afresh for each game." if rating.solvable is None else _verdict(rating)
     if not rating.difficulty:
-        hopeless = "No deal that was tried can be won. " * (rating.solvable is None)
-        return f"{verdict} {hopeless}Only a solvable game has a difficulty."
+        return f"{verdict} Only a solvable game has a difficulty."
     lines = [
         f"Difficulty: {rating.difficulty}, {rating.difficulty_score:g} of 100",
         verdict,
@@ -247,7 +246,7 @@ def answer_text(game: Game, answer: object) -> str:
 
 def summary_text(summary: Mapping[str, Any]) -> str:
     parts = [f"{summary['deals']} deal{'s' * (summary['deals'] != 1)}"]
-    if summary["solvable"] is not None:
+    if summary["solvable"] is not None and summary["win_rate"] is not None:
         parts[0] += f", {summary['solvable']} solvable"
     if summary.get("describes") == "scanned":
         parts[0] = f"Of the deals scanned, not only those found: {parts[0]}"

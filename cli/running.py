@@ -11,13 +11,15 @@ from pathlib import Path
 from typing import IO, TYPE_CHECKING, Any
 
 from caddie.solver.batch import results
-from caddie.solver.batch.inputs import planned_rows
+from caddie.solver.batch.inputs import extras_of, planned_rows
 from caddie.solver.batch.local import Run
 from caddie.solver.batch.plans import Plan
 from caddie.solver.batch.prospects import with_prospects
-from caddie.solver.errors import count, printable
+from caddie.solver.errors import blaming, count, printable
 from caddie.solver.files.reading import folder_rows
 from caddie.solver.files.rows import RawRow
+from caddie.solver.formats import json_text
+from caddie.solver.formats.games import game_fields
 from caddie.solver.formats.notices import Notices
 
 from .display import print_notices, summary_text, table
@@ -36,7 +38,7 @@ def run_here(plan: Plan, source: Source, output: IO[bytes] | None, format: str, 
     rows: Iterable[RawRow] = ()
     notices = Notices()
     if isinstance(source, Path):
-        plan, rows = plan.for_rows(()), folder_rows(source, notices)
+        plan, rows = plan.for_rows(extras_of(folder_rows(source))), folder_rows(source, notices)
     elif source:
         plan, rows = planned_rows(plan, source, notices)
     else:
@@ -117,6 +119,13 @@ def watch(client: "Client", job_id: str) -> dict[str, Any]:
     return job
 
 
+def _as_row(file: RawRow) -> object:
+    if file.kind != "json":
+        return {"id": file.id, "board": file.content if file.kind == "board" else ""}
+    with blaming(place=printable(file.id or "")):
+        return {"id": file.id} | game_fields(json_text.loads(file.content))
+
+
 def _rewindable(source: Path | IO[bytes]) -> IO[bytes]:
     """A retry must be able to send the file again."""
     if not isinstance(source, Path) and source.seekable():
@@ -126,8 +135,7 @@ def _rewindable(source: Path | IO[bytes]) -> IO[bytes]:
         for row in folder_rows(source, notices := Notices()):
             if row.kind == "error":
                 print(printable(f"{row.id}: {row.content}"), file=sys.stderr)
-            game = {"id": row.id, "board": row.content if row.kind == "board" else ""}
-            file.write(json.dumps(game).encode() + b"\n")
+            file.write(json.dumps(_as_row(row)).encode() + b"\n")
         print_notices(notices)
     else:
         file.writelines(iter(lambda: source.read(io.DEFAULT_BUFFER_SIZE), b""))

@@ -75,7 +75,8 @@ def calibrate_rows(plan: Plan, unread: Iterable[RawRow], notices: Notices) -> Ca
     )
     said, reason = [*notices, *row_notices(causes)], _why_none_fits(fit)
     if len(played) < _FEW_LEVELS:
-        said.append(f"With only {count(len(played), 'level')}, a skill may fit by chance. Give {_FEW_LEVELS} or more.")
+        doubt = "a skill may fit by chance, and its interval may be too narrow"
+        said.append(f"With only {count(len(played), 'level')}, {doubt}. Give {_FEW_LEVELS} or more.")
     return Calibration(fit.skill, fit.interval, not reason, reason, round(fit.typical_miss, 4), tuple(levels), said)
 
 

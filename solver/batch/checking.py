@@ -26,6 +26,8 @@ def check_columns(
 def _faults(
     plan: Plan, row: ParsedRow, expect: Expectation, outcome: Outcome | None, allowance: Allowance
 ) -> Iterator[str]:
+    if row.played and (illegal := row.played.first_illegal):
+        yield f"Move {illegal.index} of its solution is illegal."
     if expect.solvable is not None:
         outcome = outcome or VERDICT.outcome(engine_for(row.rules), row.record, allowance)
         if (outcome[0] <= 0) != expect.solvable:

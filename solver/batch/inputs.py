@@ -10,6 +10,7 @@ from ..files.rows import MAY_EXPECT, MAY_NAME_PLAY, RawRow, asked_extras, has_fi
 from ..formats.lookahead import Lookahead
 from ..formats.notices import Notices
 from ..formats.text import open_texts, pieces
+from .options import EXPECT, REPLAY
 from .plans import Plan
 
 _PIPED_ROWS_AHEAD = 200
@@ -33,12 +34,12 @@ def extras_of(rows: Iterable[RawRow]) -> set[str]:
 
 
 def _unless_too_late(row: RawRow, plan: Plan) -> RawRow:
-    """A row's moves are made in any case, but these would be lost."""
-    for extra, field in (("replay", "solution"), ("expect", "expect")):
-        if extra in plan.include or not has_field(row, field):
-            continue
-        late = f"This row has a field {field}, and the first {_PIPED_ROWS_AHEAD} of the pipe had none."
-        return row._replace(kind="error", content=f"{late} Add --include {extra}.")
+    """A row's moves are made in any case, but these would be lost. A check that is lost must not pass."""
+    none_before = f"and the first {_PIPED_ROWS_AHEAD} of the pipe had none. Add --include"
+    if EXPECT not in plan.include and has_field(row, "expect"):
+        raise InputError("invalid_option", f"The row at line {row.line} has expect, {none_before} expect.")
+    if REPLAY not in plan.include and has_field(row, "solution"):
+        return row._replace(kind="error", content=f"This row has a solution, {none_before} replay.")
     return row
 
 

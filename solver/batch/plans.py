@@ -248,17 +248,18 @@ def read_plan(request: Mapping[str, Any], key: bytes | None = None) -> Plan:
         if key:
             raise InputError("invalid_option", "It goes with range or find. A list names its own deals.", "seed")
         return plan
-    _refuse_idle_options(plan)
     if any(EXTRAS[name].only_for_lists for name in plan.include):
         detail = "Only the rows of a list have moves to replay, or expect anything."
         raise InputError("invalid_option", detail, "goal" if plan.only_replays else "include")
     plan.rules.require_name()
     if plan.rules.leaves_face_down_unsaid and any(plan.rules.table.above) and SIGHTED_EXTRAS & {*plan.include}:
         raise face_down_required()
+    plan = _with_range(plan, request["range"], key) if "range" in request else _with_find(plan, request["find"], key)
+    _refuse_idle_options(plan)
     if plan.scoring and not plan.uses_scoring:
         detail = f"A scoring counts only under the goal {listed(SCORED_GOALS)}, or in a simulation."
         raise InputError("invalid_option", detail, "goal")
-    return _with_range(plan, request["range"], key) if "range" in request else _with_find(plan, request["find"], key)
+    return plan
 
 
 def _with_player_of_find(request: dict[str, Any]) -> dict[str, Any]:
@@ -341,6 +342,17 @@ def _with_range(plan: Plan, value: Any, key: bytes | None) -> Plan:
     return replace(plan, kind="range", first=first, count=count)
 
 
+def _refuse_contradiction(ranges: tuple[Range, ...]) -> None:
+    given = {each.name: each for each in ranges}
+    wins, close_wins, near_misses = (given.get(name, Range(name, 0, 1)) for name in RATES)
+    if close_wins.low > wins.high:
+        detail = "It is a share of all games, so it cannot be above the win_rate."
+        raise InputError("invalid_option", detail, "find.close_win_rate")
+    if round(max(wins.low, close_wins.low) + near_misses.low, 9) > 1:
+        detail = "It is a share of all games, so with the wins it would be more than all of them."
+        raise InputError("invalid_option", detail, "find.near_miss_rate")
+
+
 def _with_find(plan: Plan, value: Any, key: bytes | None) -> Plan:
     if plan.objective == VERDICT:
         raise InputError("invalid_option", "Found deals can all be won, so they come with their best result.", "goal")
@@ -351,6 +363,9 @@ def _with_find(plan: Plan, value: Any, key: bytes | None) -> Plan:
         if round(high - low, 9) < NARROWEST_RANGE:
             detail = f"Rates are estimated by playing, so give two that are at least {NARROWEST_RANGE} apart."
             raise InputError("invalid_option", detail, f"find.{name}")
+    _refuse_contradiction(ranges)
+    if any(each.name != "win_rate" for each in ranges):  # No other column would show them.
+        plan = plan.with_extras(SIMULATION)
     limit = value.get("scan_limit")
     named = plan.named if limit is None else plan.named | {"find.scan_limit"}
     limit = max(100_000, 1000 * wanted) if limit is None else Count(MAX_DEALS).read("find.scan_limit", limit)

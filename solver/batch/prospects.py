@@ -9,13 +9,15 @@ from ..engines.allowance import SECOND, Allowance, LimitError
 from ..engines.records import split
 from ..engines.samples import Sample
 from ..engines.styles import player_text
+from ..errors import listed
 from ..files.expectations import Range
 from ..formats.notices import Notices
 from .plans import FirstDeal, Plan
-from .rates import share_of
+from .rates import is_outside, share_of
 
 _DEALS, _FEWEST_DEALS, _GAMES = 400, 100, 32
-_RARE = 0.02
+_RARE, _RARE_TOGETHER = 0.02, 0.005
+_NEAR = 1.5  # standard deviations of those few games
 _SHORT_SCAN = 10_000
 
 
@@ -24,18 +26,39 @@ def with_prospects(plan: Plan, notices: Notices) -> Plan:
     samples = _first_samples(plan) if plan.ranges else []
     if len(samples) < _FEWEST_DEALS:
         return plan
-    for rate in plan.ranges:
-        shares = [share_of(sample, plan.closeness, rate) for sample in samples]
-        average = sum(shares) / len(shares)
-        near = sum(share >= rate.low if average < rate.low else share <= rate.high for share in shares)
-        if near > _RARE * len(shares):
-            continue
-        cause = _cause(plan, rate, average, near, len(shares))
+    for cause, near in _rare_rates(plan, samples) or _rare_together(plan, samples):
+        said = f"{cause}, and {near or 'none'} of its first {len(samples)} deals came near"
         if not near and "find.scan_limit" not in plan.named and plan.count > _SHORT_SCAN:
             plan = replace(plan, count=_SHORT_SCAN)
-            cause += f". Without a scan_limit, this search ends after {_SHORT_SCAN:,} deals"
-        notices.add(cause)
+            said += f". Without a scan_limit, this search ends after {_SHORT_SCAN:,} deals"
+        notices.add(f"{said}. Change its stock, or the layout itself")
     return plan
+
+
+def _rare_rates(plan: Plan, samples: list[Sample]) -> list[tuple[str, int]]:
+    """Each with the deals that reach its range, or pass it."""
+    causes = []
+    for rate in plan.ranges:
+        shares, average = _shares(plan, samples, rate)
+        near = sum(share >= rate.low if average < rate.low else share <= rate.high for share in shares)
+        if near <= _RARE * len(shares):
+            wanted = f"{rate.name} of {100 * rate.low:g}% to {100 * rate.high:g}%"
+            own = f"Its own average for the {player_text(plan.simulated_player)} is {average:.1%}"
+            causes.append((f"This layout hardly ever gives a {wanted}. {own}", near))
+    return causes
+
+
+def _rare_together(plan: Plan, samples: list[Sample]) -> list[tuple[str, int]]:
+    near = sum(not any(is_outside(rate, plan.closeness, each, _NEAR) for rate in plan.ranges) for each in samples)
+    if len(plan.ranges) == 1 or near > _RARE_TOGETHER * len(samples):
+        return []
+    own = listed((f"{_shares(plan, samples, rate)[1]:.1%} for {rate.name}" for rate in plan.ranges), "and")
+    return [(f"This layout hardly ever gives these rates together. Its own averages are {own}", near)]
+
+
+def _shares(plan: Plan, samples: list[Sample], rate: Range) -> tuple[list[float], float]:
+    shares = [share_of(sample, plan.closeness, rate) for sample in samples]
+    return shares, sum(shares) / len(shares)
 
 
 def _first_samples(plan: Plan) -> list[Sample]:
@@ -47,11 +70,3 @@ def _first_samples(plan: Plan) -> list[Sample]:
             sample = Sample(record, plan.rules, plan.simulated_player, plan.players_scoring)
             samples.append(sample.play_up_to(_GAMES, allowance))
     return samples
-
-
-def _cause(plan: Plan, rate: Range, average: float, near: int, deals: int) -> str:
-    return (
-        f"This layout hardly ever gives a {rate.name} of {100 * rate.low:g}% to {100 * rate.high:g}%. Its own average "
-        f"for the {player_text(plan.simulated_player)} is {average:.1%}, and {near or 'none'} of its first {deals} "
-        "deals came near. Change its stock, or the layout itself"
-    )

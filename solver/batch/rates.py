@@ -35,7 +35,7 @@ def surely_has(ranges: tuple[Range, ...], close: int, sample: Sample, allowance:
     # Most deals are far from the ranges, and a few games show it.
     for games in (GAMES // 16, GAMES // 4):
         sample.play_up_to(games, allowance)
-        if any(_is_outside(rate, close, sample, _SURE) for rate in ranges):
+        if any(is_outside(rate, close, sample, _SURE) for rate in ranges):
             return False
     sample.play_up_to(GAMES, allowance)
     if not all(rate.low <= share_of(sample, close, rate) <= rate.high for rate in ranges):  # The row shows these.
@@ -51,7 +51,7 @@ def surely_has(ranges: tuple[Range, ...], close: int, sample: Sample, allowance:
     return True
 
 
-def _is_outside(rate: Range, close: int, sample: Sample, deviations: float) -> bool:
+def is_outside(rate: Range, close: int, sample: Sample, deviations: float) -> bool:
     low, high = wilson_interval(_hits(sample, close, rate), sample.games, deviations)
     return high < rate.low or low > rate.high
 
@@ -60,7 +60,7 @@ def surely_lacks(rate: Range, close: int, sample: Sample, least_games: int, allo
     """Plays until the rate is outside beyond any chance, or is too near for the most games to tell."""
     below, above = ((_SURE + _BEYOND_CHANCE) * sqrt(end * (1 - end) / _MOST_CHECKED) for end in (rate.low, rate.high))
     for games in _doublings(max(sample.games, least_games, GAMES)):
-        if _is_outside(rate, close, sample.play_up_to(games, allowance), _BEYOND_CHANCE):
+        if is_outside(rate, close, sample.play_up_to(games, allowance), _BEYOND_CHANCE):
             return True
         low, high = wilson_interval(_hits(sample, close, rate), games, _SURE)
         if games >= _MOST_CHECKED or (rate.low - below <= low and high <= rate.high + above):

@@ -46,7 +46,7 @@ class Repeats(Generic[Answer]):
             own_rules = None if row.rules is plan.rules else row.rules
             earned = plan.scoring and row.game and count_points(plan.scoring, row.game.start, row.game.moves)
             cards = (needs_cards or not row.record) and (row.source, row.is_dealt)
-            key = row.record, own_rules, is_checked, earned, row.expect, cards
+            key = row.record, own_rules, is_checked, earned, row.expect and (row.expect, row.played), cards
             if (memo := self._memos.get(key)) is None:
                 memo = self._memos.setdefault(key, Memo())
                 self._held += size + (_LAYOUT_BYTES if own_rules and own_rules.layout else 0)

@@ -1,5 +1,6 @@
 """What a row expects of its level, and the ranges of rates that a find asks for."""
 
+import json
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from typing import Any, NamedTuple
@@ -12,11 +13,15 @@ from ..formats.scorings import as_scoring
 from ..game.layouts import MOST_STOCK
 from ..game.scoring import Scoring
 
+PLAYER_BESIDE_EXPECT = "A row's player is only its name. Put a simulated player within expect, and a name in id."
+
 _OPTIONS: dict[str, Callable[[Any], Any]] = {
     "player": lambda value: read_player(value, "expect.player"),
     "close": lambda value: read_count("expect.close", value, MOST_STOCK, 0),
     "scoring": as_scoring,
 }
+# A sheet may give each part a column of its own.
+EXPECT_COLUMNS = {f"expect_{name}": name for name in (*RATES, "solvable", *_OPTIONS)}
 
 
 class Range(NamedTuple):
@@ -64,6 +69,18 @@ def _read_range(name: str, value: Any, owner: str) -> Range:
             return Range(name, low, high)
     detail = f"{quote(value)} is not a lowest and a highest fraction from 0 to 1, such as 0.33,0.37."
     raise InputError("invalid_option", detail, f"{owner}.{name}")
+
+
+def joined_cells(cells: Mapping[str, str]) -> str:
+    """The cell for `expect`, from those of its parts."""
+    parts = {name: cell.lower() if name == "solvable" else cell for name, cell in cells.items()}
+    plain = {"true": True, "false": False}
+    return json.dumps(
+        {
+            name: int(cell) if cell.isdecimal() and len(cell) < 9 else plain.get(cell, cell)
+            for name, cell in parts.items()
+        }
+    )
 
 
 def read_expectation(value: object) -> Expectation:

@@ -11,10 +11,11 @@ from ..formats.games import RESULT_FIELDS
 from ..game.card_spellings import look_up_card
 from ..game.catalogue import DRAW_RULES, GAME_NAMES, GOLF_RULES, OPENINGS, RULE_SETS
 from ..game.choices import as_choice
+from .expectations import EXPECT_COLUMNS, PLAYER_BESIDE_EXPECT, joined_cells
 from .titles import Titles
 
 SOURCE_COLUMNS = {"deal", "code", "board", "position"}
-KNOWN_COLUMNS = {*SOURCE_COLUMNS, "id", "moves", "rules", "draw_rule", "opening"}
+KNOWN_COLUMNS = {*SOURCE_COLUMNS, "id", "moves", "rules", "draw_rule", "opening", *EXPECT_COLUMNS}
 # People use these headings for things of their own too, so such a column is read only if it holds what Caddie would.
 SHARED_COLUMNS = {
     **dict.fromkeys(("variant", "variation", "game_type", "game_variant"), "rules"),
@@ -95,7 +96,11 @@ class Columns:
             detail = f"The header at line {line} has two columns that could be {quote(twice)}."
             raise UnreadableError("unreadable_file", detail)
         self.has_own_id = "id" in self._roles
-        if not self.has_own_id and (stand_ins := [name for name in _MAY_BE_THE_ID if name in self._roles]):
+        is_of_levels = any(
+            SHARED_COLUMNS.get(name) in ("expect", "plays") or name in EXPECT_COLUMNS for name in self.names
+        )
+        may_be_the_id = (*_MAY_BE_THE_ID, *("level", "level_id", "level_name") * is_of_levels)
+        if not self.has_own_id and (stand_ins := [name for name in may_be_the_id if name in self._roles]):
             self._roles[self._roles.index(stand_ins[0])] = "id"
         self.source = next(index for index, name in enumerate(self._roles) if name in SOURCE_COLUMNS)
         self._read = {index: name for index, name in enumerate(self._roles) if name in KNOWN_COLUMNS}
@@ -141,6 +146,11 @@ class Columns:
                     self._titles.notices.add("A cell that names no game was passed over", f"line {line}", cell)
                 else:
                     self._pass_over(index)
+        if parts := {name: fields.pop(column) for column, name in EXPECT_COLUMNS.items() if column in fields}:
+            fault = "Give expect in one column or in parts, not both." if "expect" in fields else fault
+            fields["expect"] = joined_cells(parts)
+        if "expect" in fields and "player" in self.names:
+            fault = PLAYER_BESIDE_EXPECT
         if fields.pop("game", None) and "rules" not in fields:
             fields["rules"] = self._titles.plain_golf(f"line {line}", is_exact=self._is_golf_exact)
         return fields, fault

@@ -22,7 +22,7 @@ from ..game.position import Position
 from ..game.rules import RULE_FIELDS, Rules, override_rules
 from ..game.scoring import Scoring, check_scoring
 from ..questions.verifying import Played, play_on
-from .expectations import Expectation, read_expectation
+from .expectations import PLAYER_BESIDE_EXPECT, Expectation, read_expectation
 from .play_counts import PlayCounts, read_play_counts
 from .rows import PLAY_FIELDS, RawRow, rules_among
 from .whole_deals import deck_of_board, deck_of_position
@@ -96,7 +96,9 @@ def parse_row(
             parsed = ParsedRow(own_rules, deck_records(deck, own_rules), deck, deal, row_id)
         else:
             fields, notices = _fields_of(row), Notices()
-            row_id = _take_id(fields, notices) if row.kind == "json" else row_id
+            if row.kind == "json" and fields.get("expect") is not None and "player" in fields:
+                raise InputError("invalid_row", PLAYER_BESIDE_EXPECT)
+            row_id = _take_id(fields, notices, row_id) if row.kind == "json" else row_id
             check_keys(fields, _ROW_FIELDS)
             line = row.line if row.kind == "board" else 1
             expect, results = _take_expectation(fields, include, notices), _take_results(fields, include, notices)
@@ -133,13 +135,15 @@ def _bad_row(row: RawRow, rules: Rules, row_id: str | int | None, error: InputEr
     return ParsedRow(rules, id=row_id, error=located, has_illegal_move=isinstance(error, IllegalMoveError))
 
 
-def _take_id(fields: dict[str, Any], notices: Notices) -> str | int | None:
+def _take_id(fields: dict[str, Any], notices: Notices, file_name: str | int | None) -> str | int | None:
     value = None
     for name in filter(fields.__contains__, ID_FIELDS):
         if (given := fields.pop(name)) is not None and value is not None:
             notices.add(f"The field {name} was passed over, as another is the id")
         value = given if value is None else value
-    if value is None or (isinstance(value, (str, int)) and len(str(value)) <= MAX_ID_LENGTH):
+    if value is None:
+        return file_name
+    if isinstance(value, (str, int)) and len(str(value)) <= MAX_ID_LENGTH:
         return value
     if (number := whole_number(value)) is not None:
         return number

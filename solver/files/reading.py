@@ -189,6 +189,8 @@ def folder_rows(folder: Path, notices: Notices | None = None) -> Iterator[RawRow
 def _file_row(path: Path, notices: Notices | None) -> RawRow:
     try:
         with path.open("rb") as file:
-            return RawRow(1, "board", read_text(file, notices), path.name)
+            text = read_text(file, notices)
+        is_row = text.lstrip().startswith("{") and '"expect"' in text  # A board has no more than its game.
+        return RawRow(1, "json" if is_row else "board", text, path.name)
     except (InputError, OSError) as error:
         return RawRow(1, "error", str(error), path.name)

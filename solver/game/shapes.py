@@ -43,7 +43,7 @@ def check_shape(columns: Sequence[Sized], stock: int, layout: Layout) -> None:
     if (named := _named_game(heights, stock)) and named != layout:
         could_be_columns = named is TRIPEAKS and len(set(heights)) == 1 < tallest
         raise other_game(named, advice=_advice(heights, stock) if could_be_columns else "")
-    if not layout.columns:
+    if heights and not layout.columns:
         raise InputError(
             "other_game",
             f'These are columns, and {title(layout)} has {layout.slots} slots. Give one list of "slots", row by row.'

@@ -91,9 +91,7 @@ class Grader:
         except LimitError:
             if not counts:
                 raise
-        if counts or self._player.wins or self._novice.wins:
-            return self._grade(round(sum(counts) / len(counts)) if counts else None)
-        return UNWINNABLE
+        return self._grade(round(sum(counts) / len(counts)) if counts else None)
 
     def _winnable_deals(self) -> Iterator[bytes]:
         deals = map(self._engine.table_for(self._cards, None, None).dealt, range(_DEALS_TRIED))

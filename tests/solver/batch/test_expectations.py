@@ -11,7 +11,7 @@ from caddie.solver.batch.plans import read_plan
 from caddie.solver.engines.allowance import Allowance
 from caddie.solver.engines.records import to_record
 from caddie.solver.engines.samples import Sample
-from tests.support.services import caddie
+from tests.support.services import caddie, caddie_process
 
 PEAKS = {"rules": "tripeaks"}
 PACK = [
@@ -128,12 +128,42 @@ def test_a_column_of_someones_own_expectations_is_passed_over():
     [
         ("deal,expect\n2,0.3-0.4\n3,solvable\n2,\n", (), 1, "Not as expected: 2 rows"),
         ("deal,expected\n2,solvable\n", ("--include", "expect"), 1, "nothing was checked"),
+        ("deal,player,expect.solvable\n2,skilled,true\n", (), 1, "No row has an answer"),
+        ('{"deal": 2, "player": "skilled", "expect": {"solvable": true}}', (), 1, "No row has an answer"),
+        ('{"deal": 2, "solution": "AH KD", "expect": {"solvable": true}}', (), 1, "Not as expected"),
         ("", ("--player", 50), 2, "holds no deals"),
     ],
+    ids=lambda value: str(value)[:30],
 )
 def test_a_check_that_checks_nothing_does_not_pass(sheet, flags, status, words):
     run = caddie("batch", "-", *flags, stdin=sheet)
     assert (run.returncode, words in run.stderr) == (status, True)
+
+
+@pytest.mark.processes
+def test_a_check_that_comes_too_late_in_a_pipe_does_not_pass():
+    run = caddie_process("batch", "-", stdin='{"deal": 2}\n' * 250 + ndjson(PACK))
+    assert (run.returncode, "line 251 has expect" in run.stderr) == (2, True)
+
+
+def test_a_sheet_may_have_a_column_for_each_part():
+    sheet = "Level;Deal;expect.win_rate;Expect solvable;expect_player;expect.close\n"
+    sheet += 'Hut;191;"0.9,1";TRUE;0;3\nWall;7;[0.9, 1];;;\n'
+    hut, wall = map(
+        json.loads, caddie("batch", "-", "--rules", "tripeaks", "--format", "ndjson", stdin=sheet).stdout.splitlines()
+    )
+    assert hut["expect"] == {"win_rate": [0.9, 1], "solvable": True, "player": 0, "close": 3}
+    assert [(row["id"], row["as_expected"]) for row in (hut, wall)] == [("Hut", True), ("Wall", False)]
+
+
+def test_a_folder_of_levels_is_checked_here_and_on_a_server(server, tmp_path):
+    for row in PACK:
+        level = {name: value for name, value in row.items() if name != "id"}
+        (tmp_path / f"{row['id']}.json").write_text(json.dumps(level, indent=2))
+    here, there = (caddie("batch", tmp_path, "--player", 60, *where) for where in ((), ("--server", server.url)))
+    assert (here.returncode, there.returncode, there.stdout) == (1, 1, here.stdout)
+    checks = {row["id"]: row["as_expected"] for row in csv.DictReader(io.StringIO(here.stdout))}
+    assert checks == {"fair.json": "true", "lost.json": "true", "unchecked.json": "", "wrong.json": "false"}
 
 
 def test_a_server_checks_a_pack_as_the_command_does(server):

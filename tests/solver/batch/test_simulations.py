@@ -100,7 +100,7 @@ def test_a_found_deals_rate_holds_up_in_other_games(player):
 def test_a_find_holds_every_range_that_it_is_given():
     ranges = {"win_rate": [0.3, 0.6], "close_win_rate": [0.1, 0.2], "near_miss_rate": [0.2, 1]}
     asked = {"rules": "tripeaks", "player": 55, "close": 3, "scoring": "windows"}
-    found = run_batch(find={"count": 4, **ranges}, include="simulation", games=20_000, **asked).rows
+    found = run_batch(find={"count": 4, **ranges}, games=20_000, **asked).rows
     assert [[low <= row[name] <= high for name, (low, high) in ranges.items()] for row in found] == [[True] * 3] * 4
 
 
@@ -112,6 +112,12 @@ def test_a_rate_that_a_layout_hardly_ever_gives_is_not_searched_for_long(limit, 
     )
     assert plan.count == scanned
     assert ["average for the casual player is 0.0%" in notice for notice in said] == [True]
+
+
+def test_rates_that_hardly_ever_come_together_are_named():
+    ranges = {"win_rate": [0.5, 0.6], "close_win_rate": [0.5, 0.6], "near_miss_rate": [0, 0.02]}
+    with_prospects(read_plan({"find": {"count": 1, **ranges}, "rules": "tripeaks"}), said := Notices())
+    assert ["these rates together" in notice for notice in said] == [True]
 
 
 def test_only_a_rare_rate_has_that_notice():
@@ -154,6 +160,8 @@ def test_rates_that_are_no_range_are_refused(rates):
     [
         (deals(1, player="casual"), "player"),
         ({"find": {"count": 1, "close_win_rate": [0.2, 0.2]}}, "find.close_win_rate"),
+        ({"find": {"count": 1, "win_rate": [0.1, 0.2], "close_win_rate": [0.3, 1]}}, "find.close_win_rate"),
+        ({"find": {"count": 1, "win_rate": [0.8, 0.9], "near_miss_rate": [0.3, 1]}}, "find.near_miss_rate"),
         (deals(1, include="expect"), "include"),
         (deals(1, games=5, include="rating"), "games"),
         ({"find": {"count": 1, "player": "novice"}, "player": "casual"}, "find.player"),

@@ -72,4 +72,4 @@ def test_a_level_with_unknown_cards_is_rated_over_its_deals():
         assert rating.player_win_rate == simulate(game, "skilled").win_rate
         assert run_batch(deals=[game], include="rating").rows[0]["difficulty_score"] == rating.difficulty_score
     hopeless = rate(read_game(position=table | {"stock": 1}, rules="tripeaks"))
-    assert (hopeless.solvable, hopeless.difficulty, hopeless.difficulty_score) == (None, None, 100)
+    assert (hopeless.solvable, hopeless.difficulty, hopeless.critical_moves) == (None, "expert", None)

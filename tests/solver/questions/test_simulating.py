@@ -213,6 +213,13 @@ def test_a_hidden_card_that_the_layout_fixes_is_not_dealt_afresh():
     assert simulate(game).win_rate == 1
 
 
+def test_a_stock_too_large_for_a_layout_of_slots_is_named():
+    layout = {"covered_by": [[1], []], "face_down": [0], "stock": 3}
+    with pytest.raises(InputError) as caught:
+        read_game(position={"slots": ["??", "5H"], "waste": "6S", "stock": 4}, rules="tripeaks", layout=layout)
+    assert caught.value.code == "stock_too_large"
+
+
 def test_too_many_games_are_refused_early():
     allowance = Allowance()
     with allowance.in_force(), pytest.raises(TooHardError, match="fewer"):

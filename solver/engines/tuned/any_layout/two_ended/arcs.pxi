@@ -82,7 +82,7 @@ cdef void make_bound(
 ) noexcept nogil:
     cdef int16_t cards[RANKS]
     cdef int16_t takers[RANKS]
-    cdef int rank, lane, turn, _card
+    cdef int rank, lane, turn
     for rank in range(RANKS):
         cards[rank] = takers[rank] = count_slots(deal.of_rank[rank])
     for turn in range(draws + 1):
