@@ -9,13 +9,18 @@ Every job is written in the newest. A job of an earlier one is read as it was st
 first migrates it (lua/migrate.lua), so that its rows never come from two methods.
 """
 
+import json
 from collections.abc import Collection
+from contextlib import suppress
 from typing import Any
 
+from caddie.solver import InputError
 from caddie.solver.batch.columns import PLAYED_COLUMNS
 from caddie.solver.batch.options import EXTRAS
 from caddie.solver.batch.plans import Plan
 from caddie.solver.batch.simulations import CLOSE_COLUMNS, POINTS_COLUMN
+from caddie.solver.files.rows import RawRow
+from caddie.solver.formats import json_text
 from caddie.solver.game.rules import RULE_FIELDS
 
 FORMAT = 4
@@ -33,6 +38,20 @@ def current_request(request: dict[str, Any], format: int) -> dict[str, Any]:
     if format < 4 and request.get("rules") == "tripeaks" and "covered_by" in layout:
         return request | {"layout": {"face_down": []} | layout}
     return request
+
+
+def current_row(row: RawRow, format: int) -> RawRow:
+    """The same for a list's stored row. Its own layout of slots was face up, unless it said otherwise."""
+    if format >= 4 or row.kind not in ("json", "cells"):
+        return row
+    with suppress(InputError):  # Whoever solves a bad row reports it.
+        fields = json_text.loads(row.content) if row.kind == "json" else row.content
+        layout = fields.get("layout") if isinstance(fields, dict) else None
+        layout = json_text.loads(layout) if isinstance(layout, str) else layout
+        if isinstance(layout, dict) and "face_down" not in layout and layout.keys() & {"covered_by", "cards"}:
+            fields = fields | {"layout": json.dumps(layout | {"face_down": []})}
+            return row._replace(content=json.dumps(fields) if row.kind == "json" else fields)
+    return row
 
 
 def absent_columns(plan: Plan, format: int) -> frozenset[str]:

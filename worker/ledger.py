@@ -70,6 +70,7 @@ class Assignment:
     packed_rows: bytes  # the blocks of a list in which its rows are
     first_row: int  # among those
     examples: Examples  # the job's, so far
+    input_format: int  # in which those rows were stored
 
 
 class Quota(NamedTuple):
@@ -175,8 +176,10 @@ class Ledger:
         lease = self._run("begin", **vars(claim), lease=1000 * limits.LEASE_SECONDS)
         if lease is None:
             return None
-        plan, count, packed_rows, first_row, examples = lease
-        return Assignment(decode_plan(plan, FORMAT), count, packed_rows, first_row, decode_examples(examples))
+        plan, count, packed_rows, first_row, examples, input_format = lease
+        return Assignment(
+            decode_plan(plan, FORMAT), count, packed_rows, first_row, decode_examples(examples), input_format
+        )
 
     def renew(self, claim: Claim) -> bool:
         is_held, outbox = self._run("renew", **vars(claim), lease=1000 * limits.LEASE_SECONDS)

@@ -23,7 +23,7 @@ from caddie.solver.machine import memory_share
 from . import limits
 from .broker import TASK
 from .codec import unpack_rows
-from .formats import FORMAT
+from .formats import FORMAT, current_row
 from .ledger import Claim, Ledger
 from .logs import configure_logging
 from .settings import Settings, load_settings
@@ -76,7 +76,8 @@ def run_shard(ledger: Ledger, message_format: int, claim: Claim, worker: str, me
         if work is None:
             return
         started = time.monotonic()
-        rows = unpack_rows(work.packed_rows)[work.first_row :][: work.count]
+        stored = unpack_rows(work.packed_rows)[work.first_row :][: work.count]
+        rows = [current_row(row, work.input_format) for row in stored]
         if work.plan.kind == "deals" and len(rows) != work.count:
             raise ValueError(f"{len(rows)} of its {work.count} rows are in Redis")
         with _Steps(ledger, claim) as steps:

@@ -7,7 +7,9 @@ import json
 import pytest
 
 from caddie.api.requests import JobRequest
+from caddie.solver.files.rows import RawRow
 from caddie.solver.game.rules import RULE_FIELDS
+from caddie.worker.codec import encode_row, pack_rows
 from caddie.worker.job import Job
 from caddie.worker.ledger import job_key
 from tests.support.app import App
@@ -112,6 +114,27 @@ def test_a_half_done_job_opens_as_stored_and_never_mixes_two_ratings(fleet):
         assert "find" in request or job["summary"] == afresh["summary"]
         api.client.delete(job["id"])
         assert not fleet.redis.keys(f"*{job['id']}*")
+
+
+def test_a_stored_row_keeps_the_face_up_layout_that_it_had(fleet):
+    api, _ = restore(fleet, "format-3")
+    [job] = [each for each in api.client.jobs() if each["state"] == "queued" and "replay" in each["include"]]
+    layout, key = {"covered_by": [[1], []], "stock": 5}, job_key(job["id"])
+    game = {"deal": "1", "rules": "tripeaks"}
+    stored = [
+        RawRow(1, "json", json.dumps(game | {"layout": layout})),
+        RawRow(2, "cells", game | {"layout": json.dumps(layout)}),
+    ]
+    count = job["progress"]["total"]
+    fleet.redis.hset(f"{key}:input", 0, pack_rows([encode_row(stored[index % 2]) for index in range(count)]))
+    fleet.redis.hset(
+        key,
+        "plan",
+        json.dumps(json.loads(fleet.redis.hget(key, "plan")) | {"include": ["hint", "replay"], "effort": "fast"}),
+    )
+    finish_all(fleet, api)
+    assert count > 1
+    assert [(row["error"], bool(row["best_move"])) for row in api.client.results(job["id"])] == [(None, True)] * count
 
 
 def test_a_plan_that_is_not_understood_is_never_solved(fleet):

@@ -22,4 +22,4 @@ if size then
   end
 end
 return {redis.call('HGET', job.key, 'plan'), shard.deals, table.concat(blocks), size and args.start % size or 0,
-        redis.call('HGET', job.key, 'examples')}
+        redis.call('HGET', job.key, 'examples'), number(job, 'input_format') or job.format}

@@ -27,7 +27,7 @@ for _, field in ipairs(redis.call('HKEYS', job.key)) do -- No earlier format has
   if field:find('^tally:simulated_') then redis.call('HDEL', job.key, field) end
 end
 redis.call('UNLINK', args.queue .. '-' .. job.format) -- Formats 2 and 3 had queues of their own.
-redis.call('HSET', job.key, 'format', args.format, 'plan', args.plan, 'notices', args.notices)
+redis.call('HSET', job.key, 'format', args.format, 'input_format', job.format, 'plan', args.plan, 'notices', args.notices)
 redis.call('HSET', job.key, 'most_deals', size, 'room',
            whole((number(job, 'growing_bytes') or 0) * (1 - number(job, 'done') / total)))
 redis.call('HDEL', job.key, 'opened', 'shards')
