@@ -29,7 +29,7 @@ if TYPE_CHECKING:
     from .batch.calibration import Calibration
     from .batch.library import Batch, Results, calibrate, run_batch, solve_many, solve_range
 
-__version__ = "1.2.0"
+__version__ = "2.0.0"
 
 __all__ = [
     "Batch", "Calibration", "Card", "DisagreementError", "Exploration", "Game", "Hint", "IllegalMoveError",

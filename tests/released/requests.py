@@ -19,6 +19,7 @@ PLACED = {
     "face_down": "covered",
     "stock": 9,
 }
+VAULT = {"stock": 12, "hand": ["JOKER"], "specials": {"10": {"locked_by": [16]}, "16": {"leaves": "tap"}}}
 SIX_HIGH = [["2H", "3H", "4H", "5H", "6H", "7H"]]
 
 QUESTIONS = [
@@ -46,6 +47,13 @@ QUESTIONS = [
     ("POST", "/v1/verify", {"deal": 2, "solution": "AH draw 4H", "scoring": {"run": [1], "draw": -5}}),
     ("POST", "/v1/position", {"deal": 1, "rules": "golf-b", "layout": PLACED}),
     ("POST", "/v1/explore", {"position": {"columns": [["5H", "4H"]], "waste": "3S", "stock": 2}}),
+    ("POST", "/v1/explore", {"position": LATE | {"stock": ["KD", "8S"]}, "scoring": "windows", "points": 5, "run": 2}),
+    ("POST", "/v1/hint", {"position": LATE, "scoring": "aisleriot"}),
+    ("POST", "/v1/simulate", {"position": LATE, "player": 62, "close": 1, "scoring": "pysolfc"}),
+    ("POST", "/v1/rate", {"position": LATE}),
+    ("POST", "/v1/calibrate", {"rules": "tripeaks", "deals": [{"deal": 7, "plays": 100, "wins": 40}]}),
+    ("POST", "/v1/position", {"deal": 1, "rules": "tripeaks", "layout": VAULT, "moves": "hand:JOKER"}),
+    ("POST", "/v1/position", {**PLAYED, "view": "player"}),
 ]
 
 _BAD_GAMES = [
@@ -83,6 +91,9 @@ JOBS = [
     ("", {"deals": [{"deal": 2, "solution": "AH draw"}, {"deal": 2, "solution": "AH 9S"}]}),
     ("", deals(3, rules="tripeaks", goal="winning-points", scoring="microsoft", include="simulation", games=50)),
     ("", {"find": {"count": 2, "win_rate": [0.9, 1]}, "layout": PLACED, "rules": "tripeaks", "player": "novice"}),
+    ("", {"deals": [2, {"deal": 2, "expect": {"win_rate": [0.5, 1], "solvable": True}}], "games": 10}),
+    ("", {"deals": [2, PLAYED], "goal": "replay", "scoring": "windows"}),
+    ("", deals(2, seed="pinned", rules="tripeaks", layout=VAULT, goal="verdict", include="position")),
 ]
 
 COMMANDS = [

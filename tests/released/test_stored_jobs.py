@@ -26,7 +26,7 @@ def restore(fleet, name):
     for key, fields in stored["hashes"].items():
         fleet.redis.hset(key, mapping={name: value.encode("latin-1") for name, value in fields.items()})
     for key, members in stored["sorted_sets"].items():
-        fleet.redis.zadd(key, members)
+        fleet.redis.zadd(key, {member.encode("latin-1"): score for member, score in members.items()})
     return App(fleet.redis_url), stored["expected"]
 
 
@@ -114,6 +114,19 @@ def test_a_half_done_job_opens_as_stored_and_never_mixes_two_ratings(fleet):
         assert "find" in request or job["summary"] == afresh["summary"]
         api.client.delete(job["id"])
         assert not fleet.redis.keys(f"*{job['id']}*")
+
+
+def test_jobs_of_the_newest_format_open_and_finish_as_they_were(fleet):
+    api, expected = restore(fleet, "format-4")
+    finished = {job["id"] for job in api.client.jobs() if job["state"] == "done"}
+    for job_id in expected.keys() - finished:  # A patrol would take seconds to miss their messages.
+        api.client.cancel(job_id)
+        api.client.resume(job_id)
+    finish_all(fleet, api)
+    assert {job["id"] for job in api.client.jobs()} == expected.keys() > finished > set()
+    for job in api.client.jobs():
+        assert api.results(job).text == expected[job["id"]]["csv"]
+        assert job["summary"] == expected[job["id"]]["summary"] or ("find" in job and job["id"] not in finished)
 
 
 def test_a_stored_row_keeps_the_face_up_layout_that_it_had(fleet):
