@@ -7,17 +7,20 @@ from typing import NoReturn
 from caddie import solver
 from caddie.solver import Game, InputError
 from caddie.solver.engines.allowance import Allowance
+from caddie.solver.engines.knowledge import Knowledge
 from caddie.solver.errors import count, printable, quote
 from caddie.solver.formats.cards import read_card
 from caddie.solver.formats.moves import read_moves
 from caddie.solver.formats.notices import Notices
-from caddie.solver.game.cards import FACE_DOWN
+from caddie.solver.formats.scorings import check_run
+from caddie.solver.game.cards import FACE_DOWN, Card
 from caddie.solver.game.layouts import Layout
-from caddie.solver.questions.exploring import beyond_any_deal, could_any_deal_reach, read_aim
+from caddie.solver.game.state import GameState
+from caddie.solver.questions.exploring import could_any_deal_reach, read_aim
 
 from . import display
 from .kept_games import KeptGame, Wishes
-from .notes import Notes, Spot
+from .notes import NO_STEPS, Notes, Spot, Steps
 
 _HELP = """Type each card as 7, 10 or Q, with its suit if you like, as in 7H. Several may share a line.
 Go from left to right. Columns, rows and slots count from 0, from the most buried cards to the open ones.
@@ -41,17 +44,17 @@ class _ChangedError(Exception):
     """A command has changed the notes, so the question that was being asked may no longer stand."""
 
 
-def play_along(notes: Notes, wishes: Wishes, kept: KeptGame) -> None:
+def play_along(notes: Notes, wishes: Wishes, kept: KeptGame, listed: Steps = NO_STEPS) -> None:
+    """`listed` is what the player had been told to do, when a game was left."""
     conversation = _Conversation(notes, wishes, kept)
     print(_HELP)
     if kept.path.exists():
         print(f"\nYou left off after {count(len(notes.moves), 'move')}, with {notes.stock_left} in the stock.")
-        if not notes.missing():
-            print("If you have made the moves below already, do not make them again.")
     elif notes.known:
         kept.save(notes, wishes)
     try:
         with suppress(_QuitError):
+            conversation.catch_up(listed)
             conversation.run()
     except KeyboardInterrupt:
         print()
@@ -63,17 +66,44 @@ def play_along(notes: Notes, wishes: Wishes, kept: KeptGame) -> None:
 
 class _Conversation:
     def __init__(self, notes: Notes, wishes: Wishes, kept: KeptGame) -> None:
-        """A bad aim is refused before any card has been typed."""
+        """A bad aim is refused before any card has been typed, and before it can be kept."""
         self.notes, self.wishes, self.kept, self.layout = notes, wishes, kept, notes.rules.table
         self.aim = read_aim(self.layout, **wishes.aim)
         if wishes.fair and wishes.target is not None:
-            raise InputError(
-                "invalid_option", "Fair hints take no target. With a scoring, they aim for the most points.", "fair"
-            )
-        if self.aim.mark and not notes.known and not could_any_deal_reach(notes.rules, self.aim, Allowance()):
-            raise beyond_any_deal(self.aim.mark)
+            detail = "Fair hints take no target. With a scoring and --no-target, they aim for the most points."
+            raise InputError("invalid_option", detail, "fair")
+        self._check_target()
+        if notes.has_start:  # Until then, more cards may prove to be gone.
+            check_run(notes.start(), self.aim.at_start)
         self.earlier: list[Notes] = []  # as they were before each answer
         self.drawn_on_board = notes.stock_size - notes.stock_left  # in the last position that was shown
+
+    def _check_target(self) -> None:
+        """As `explore` does, but some of the cards that show may still be missing."""
+        notes, aim, allowance = self.notes, self.aim, Allowance()
+        if not aim.mark or could_any_deal_reach(notes.rules, aim, allowance):
+            return
+        # A start that was joined midway need not be one that a deal can lead to.
+        start = Knowledge.of(notes.start(), notes.rules) if notes.has_start else None
+        if not (start and aim.could_reach(aim.mark, start, aim.at_start, allowance)):
+            detail = (
+                f"No deal of this game can reach {count(aim.mark.points, 'point')} under that scoring. "
+                "Give a lower target, or --no-target to be led to the most that this one can."
+            )
+            raise InputError("invalid_option", detail, "target")
+
+    def catch_up(self, listed: Steps) -> None:
+        """Only the player knows how far they got, and another aim would lead elsewhere."""
+        if listed == NO_STEPS:
+            return
+        print(f"These steps were listed from there:\n{display.steps_text(*listed, self.layout)}")
+        beginnings = listed.beginnings()
+        answers = {str(number): made for number, made in enumerate(beginnings)}
+        answers |= {"y": listed, "yes": listed, "n": NO_STEPS, "no": NO_STEPS}
+        question = 'Did you make them? Type "yes", "no" or the number of the last that you made.'
+        while (answer := _input(question).lower()) not in answers:
+            print("That comes first, as all else depends on where your game stands.")
+        self._note(self.notes.after(*answers[answer]))
 
     def run(self) -> None:
         while True:
@@ -100,15 +130,9 @@ class _Conversation:
     def _ask(self, question: str) -> str:
         """Any answer but a command."""
         while True:
-            try:
-                answer = input(f"{question} ").strip()
-            except EOFError:
-                print()
-                raise _QuitError from None
+            answer = _input(question)
             try:
                 match answer.lower().split():
-                    case ["quit" | "exit"]:
-                        raise _QuitError
                     case ["help" | "?"]:
                         print(_HELP)
                     case ["undo"]:
@@ -168,7 +192,7 @@ class _Conversation:
                 f"The right card of {_spot_name(waiting[0], self.layout)}, in place of {known[waiting[0]]}?"
             )
             try:
-                notes = notes.with_card(waiting[0], read_card(answer))
+                notes = notes.with_card(waiting[0], _card_meant(answer))
                 waiting.pop(0)
             except InputError as error:
                 _refuse(error)
@@ -183,7 +207,7 @@ class _Conversation:
         spots = (spot for spot in missing if spot in notes.cards)  # A card that is gone takes its covers along.
         try:
             for word, spot in zip(words, spots, strict=False):
-                notes = notes.without(spot) if word == _GONE else notes.with_card(spot, read_card(word))
+                notes = notes.without(spot) if word == _GONE else notes.with_card(spot, _card_meant(word))
         except InputError as error:
             _refuse(error)
         if self.notes.is_whole and not notes.is_whole:
@@ -192,6 +216,7 @@ class _Conversation:
 
     def _follow_lead(self, game: Game) -> None:
         found = solver.explore(game, **self.wishes.aim)
+        self.kept.save(self.notes, self.wishes, Steps(found.undo, found.solution))
         display.print_notices(found.notices)
         print(display.exploration_text(found, self.layout))
         if found.status == "look":
@@ -222,6 +247,17 @@ class _Conversation:
             print(_HELP)
         self.kept.forget()
         raise _QuitError
+
+
+def _input(question: str) -> str:
+    try:
+        answer = input(f"{question} ").strip()
+    except EOFError:
+        print()
+        raise _QuitError from None
+    if answer.lower() in ("quit", "exit"):
+        raise _QuitError
+    return answer
 
 
 def _refuse(error: InputError) -> None:
@@ -259,9 +295,23 @@ def _question(missing: list[Spot], layout: Layout) -> str:
     return f"The {len(row)} cards of {where} {places}?"
 
 
+def _card_meant(word: str) -> Card:
+    """The reader's own messages are for files, where a card may be unknown."""
+    try:
+        return read_card(word)
+    except InputError:
+        detail = f"{quote(word)} is not a card. Type one as 7, 10 or Q, with a space before the next."
+        raise InputError("invalid_card", detail) from None
+
+
 def _move_meant(game: Game, answer: str) -> solver.Move:
-    moves = read_moves(answer, game.rules.table, Notices())
+    try:
+        moves = read_moves(answer, game.rules.table, Notices())
+    except InputError:
+        detail = f'{quote(answer)} is not a move. Type "draw", or a card as 7, or with its column or slot as 7@3.'
+        special = " A tap is as *@16, and a held card as hand:7." * game.rules.table.has_special_moves
+        raise InputError("invalid_move", detail + special) from None
     if len(moves) != 1:
         raise InputError("invalid_move", "Type one move at a time.")
     # The rules would want the card of a draw, which is asked for next.
-    return moves[0] if moves[0] in game.legal_moves() else Game(game.position, game.rules, moves).moves[0]
+    return moves[0] if moves[0] in game.legal_moves() else GameState(game.position, game.rules).make(moves[0])

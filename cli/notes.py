@@ -26,6 +26,22 @@ class Spot(NamedTuple):
     number: int  # a slot, or a place in the pile
 
 
+class Steps(NamedTuple):
+    """What a player has been told to do, and may not have done yet."""
+
+    undo: int = 0
+    moves: tuple[Move, ...] = ()
+
+    def beginnings(self) -> list["Steps"]:
+        """None of them, the first, the first two and so on. The undos are one step, and so are draws in a row."""
+        draws = [move.action == "draw" for move in self.moves]
+        ends = [end for end in range(1, len(draws) + 1) if draws[end - 1 : end + 1] != [True, True]]
+        return [NO_STEPS, *(Steps(self.undo, self.moves[:end]) for end in [0] * bool(self.undo) + ends)]
+
+
+NO_STEPS = Steps()
+
+
 @dataclass(frozen=True)
 class Notes:
     rules: Rules
@@ -77,6 +93,11 @@ class Notes:
         return sum(spot.pile == "table" for spot in self.cards) == self.rules.table.slots
 
     @property
+    def has_start(self) -> bool:
+        """Whether the cards that showed at the start have all been given."""
+        return not replace(self, moves=()).missing()
+
+    @property
     def stock_size(self) -> int:
         """At the start."""
         return sum(spot.pile == "stock" for spot in self.cards)
@@ -84,7 +105,7 @@ class Notes:
     @property
     def stock_left(self) -> int:
         """After the moves."""
-        return len(table_after(self._start(), self.moves).stock)
+        return len(table_after(self.start(), self.moves).stock)
 
     @property
     def known(self) -> dict[Spot, Card]:
@@ -129,7 +150,7 @@ class Notes:
         others = {spot: card for spot, card in self.cards.items() if spot.pile != "stock"}
         return replace(self, rules=rules, cards=others | stock)
 
-    def _start(self) -> Position:
+    def start(self) -> Position:
         """It is not checked, as cards that show may still be missing."""
         layout, known = self.rules.table, self.known
         slots = tuple(self.cards.get(Spot("table", slot)) for slot in range(layout.slots))
@@ -143,7 +164,7 @@ class Notes:
 
     def missing(self) -> list[Spot]:
         """The unknown cards that the player can see, or has seen."""
-        start = self._start()
+        start = self.start()
         reserve = [spot for pile in ("stock", "spare") for spot in self.cards if spot.pile == pile]
         hidden = {Spot("table", slot) for slot in never_uncovered(start, self.moves)}
         hidden |= set(reserve) - {reserve[place] for place in drawn_places(start, self.moves)}
@@ -151,7 +172,7 @@ class Notes:
 
     def moves_ruled_out(self) -> int:
         """How many of the last moves a correction has made illegal."""
-        table = GameState(self._start(), self.rules)
+        table = GameState(self.start(), self.rules)
         with suppress(InputError):  # A move that needs a missing card cannot be judged yet.
             if table.make_while_legal(self.moves):
                 return len(self.moves) - len(table.moves)
@@ -160,7 +181,7 @@ class Notes:
     def way_from(self, later: "Notes") -> tuple[int, list[Move]]:
         """The undos and the moves that lead from where those notes stand to where these do."""
         kept = max(kept for kept in range(len(self.moves) + 1) if self.moves[:kept] == later.moves[:kept])
-        table, moves = Table(self._start()), []
+        table, moves = Table(self.start()), []
         for move in self.moves:
             card = move.card if move.place is None or move.action == "tap" else table.piles[move.place][-1]
             moves.append(replace(move, card=card))
@@ -169,4 +190,4 @@ class Notes:
 
     def game(self) -> Game:
         """No card may be missing."""
-        return Game(replace(self._start()), self.rules, self.moves)
+        return Game(replace(self.start()), self.rules, self.moves)

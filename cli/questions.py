@@ -93,12 +93,13 @@ def review(game: Game, fair: bool, goal: str | None, scoring: str | None, as_jso
 @options.game
 @options.scoring
 @click.option("--target", type=int, help="With --scoring, the total to aim for, in place of the most points.")
+@click.option("--no-target", is_flag=True, help="With --resume, give up the game's target for the most points.")
 @options.earned
 @click.option("--along", is_flag=True, help="Go on from GAME, asking for each card as it turns up.")
 @click.option("--fair", is_flag=True, help="Play along by fair hints, for a player who cannot undo.")
 @click.option("--resume", is_flag=True, help="Go on with the game that was left last, or the one kept in GAME.")
 @options.as_json
-def explore(along: bool, resume: bool, as_json: bool, **flags: Any) -> None:
+def explore(along: bool, resume: bool, no_target: bool, as_json: bool, **flags: Any) -> None:
     """Lead a player who sees only some cards, and can undo: to a clear table or, with --scoring, to the most points.
 
     With no GAME it plays along: it asks for the cards that show, and then for each one as it turns up.
@@ -108,11 +109,13 @@ def explore(along: bool, resume: bool, as_json: bool, **flags: Any) -> None:
     if as_json and (along or wishes.fair or resume):
         detail = "It prints one reply, so it cannot go with --along, --fair or --resume."
         raise InputError("invalid_option", detail, "json")
+    if no_target and wishes.target is not None:
+        raise InputError("invalid_option", "Give a target or --no-target, and not both.", "target")
     if resume:
         for name in set(given) - {"name"}:
             raise InputError("invalid_option", "A game that is resumed has its own cards and rules.", name)
-        notes, earlier = (kept := KeptGame.named(flags["name"])).load()
-        play_along(notes, earlier._replace(**wishes.given), kept)
+        notes, earlier, listed = (kept := KeptGame.named(flags["name"])).load()
+        play_along(notes, earlier.changed_by(wishes, no_target), kept, listed)
     elif set(given) <= set(RULE_FIELDS) and not as_json:
         rules = override_rules(DEFAULT_RULES, **{name: flags[name] for name in RULE_FIELDS})
         play_along(Notes.blank(rules), wishes, KeptGame.new())

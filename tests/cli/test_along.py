@@ -6,6 +6,7 @@ import subprocess
 
 import pytest
 
+from caddie.solver import hint, read_game
 from tests.support.services import CADDIE, caddie
 
 LAYOUT = {"columns": 2, "rows": 2, "face_down": [0, 1], "stock": 0}
@@ -125,7 +126,7 @@ def test_a_draw_that_the_stock_did_not_have_is_taken_back():
 def test_a_game_that_was_left_is_taken_up_again(leaving, kept_games):
     assert_says(along("4", *leaving, flags=["--scoring", "microsoft"]), "To go on with it: caddie explore --resume")
     assert_says(resumed("2", "5", *leaving), "left off", "column 1, row 1?", "Play 4", "column 0, row 0?")
-    assert_says(resumed("3", "A", ""), "Play 4", "Points: 100", "Solved: these moves end with 3,100 points")
+    assert_says(resumed("y", "3", "A", ""), "Play 4", "Points: 100", "Solved: these moves end with 3,100 points")
     assert (list(kept_games.iterdir()), resumed().returncode) == ([], 2)
 
 
@@ -133,8 +134,58 @@ def test_a_new_game_leaves_the_last_one_kept(kept_games):
     along("4 2 5", flags=["--scoring", "microsoft", "--target", 3000])
     [first] = kept_games.iterdir()
     along("8 K 9")
-    assert_says(resumed(), "Waste: 9")
-    assert_says(resumed(flags=[first, "--target", 100]), "Waste: 5", "Solved: these moves end with 100 points")
+    assert_says(resumed("no"), "Waste: 9")
+    assert_says(resumed("no", flags=[first, "--target", 100]), "Waste: 5", "Solved: these moves end with 100 points")
+
+
+@pytest.mark.parametrize(
+    ("answer", "waste", "points"), [("yes", "2", 900), ("No", "5", 0), ("0", "5", 0), ("1", "4", 100), ("2", "3", 400)]
+)
+def test_a_resumed_game_goes_on_from_the_steps_that_were_made(answer, waste, points):
+    position = json.dumps({"columns": [["A", "3", "4"], ["K", "9", "2"]], "waste": ["5"], "stock": 0})
+    aim = ["--scoring", "microsoft", "--target", 900]
+    run = caddie("explore", "--along", "--position", position, "--layout", "2x3", *aim, stdin="quit\n")
+    assert_says(run, "Solved", "3. Play 2")
+    assert_says(resumed("quit"), "3. Play 2", "Did you make them?")
+    run = resumed("", "4", "fix", answer, flags=["--target", 1600])
+    assert_says(run, *["That comes first"] * 3, f"Waste: {waste}", f"Points: {points} ", "end with 2,100 points")
+
+
+def test_undos_and_draws_in_a_row_count_as_one_step_each():
+    position = json.dumps({"columns": [["K", "4"], ["8", "9"]], "waste": ["5"], "stock": ["2", "2", "T", "Q", "3"]})
+    flags = ["--along", "--position", position, "--layout", "2x2", "--moves", "draw"]
+    assert_says(caddie("explore", *flags, stdin=""), "1. Undo 1 move", "2. Play 4", "3. Draw 3 cards", "4. Play 9")
+    assert_says(resumed("3"), "Did you make them?", "Waste: T   Stock: 2", "1. Play 9")
+
+
+@pytest.mark.parametrize("answers", [["4"], ["4 2 5"], ["4 2 5", "3", "undo"]])
+def test_a_refused_aim_is_not_kept_and_a_target_can_be_given_up(answers, kept_games):
+    along(*answers, flags=["--scoring", "microsoft", "--target", 3000, "--points", 7])
+    [file] = kept_games.iterdir()
+    before = file.read_text()
+    for flags, words in [
+        (["--target", 999999], "or --no-target"),
+        (["--target", 5, "--no-target"], "not both"),
+        (["--scoring", "windows", "--no-target"], "joined with 7 points"),
+        (["--scoring", "windows", "--points", 1], "former scoring"),
+    ]:
+        run = resumed("no", "3", flags=flags)
+        assert (run.returncode, words in run.stderr, file.read_text()) == (2, True, before)
+    resumed("no", "3", flags=["--no-target"])
+    assert json.loads(file.read_text())["flags"] == {"scoring": "microsoft", "points": 7}
+
+
+def test_fair_hints_count_on_from_a_game_joined_midway():
+    run = along("4 -", "9", "5", "", "2", flags=["--fair", "--scoring", "microsoft", "--points", 1000, "--run", 1])
+    game = read_game(position={"columns": [["??", "4"], ["9"]], "waste": ["5"], "stock": 0}, layout=LAYOUT)
+    [best] = hint(game, scoring="microsoft", points=1000, run=1).options
+    assert_says(run, "Expected points", f"{best.expected_points:,.1f}", "Points: 1,300   Run: 2")
+
+
+def test_a_slip_is_refused_in_words_that_fit_the_question():
+    run = along("23", "??", "4 2 5", "", "3", "K", "23", "2", "quit", flags=["--fair"])
+    assert_says(run, "'23' is not a card. Type one as 7", "'??' is not a card. Type", "'23' is not a move", "on 4")
+    assert "from 0)" not in run.stdout
 
 
 def test_an_interrupted_game_is_kept():
@@ -144,7 +195,7 @@ def test_an_interrupted_game_is_kept():
         assert any("Play 4" in line for line in process.stdout)
         process.send_signal(signal.SIGINT)
         assert ("--resume" in process.stdout.read(), process.wait()) == (True, 130)
-    assert_says(resumed(), "Waste: 5", "Play 4")
+    assert_says(resumed("no"), "Waste: 5", "Play 4")
 
 
 def test_a_game_in_the_first_format_is_taken_up_and_a_damaged_one_refused(tmp_path):
@@ -170,4 +221,4 @@ def test_it_leads_through_a_tap_a_reward_and_a_held_card():
     layout["specials"] = {"2": {"leaves": "tap", "adds": {"stock": 1}}}
     run = caddie("explore", "--layout", json.dumps(layout), stdin="8\n2\nQ\nJ\n")
     assert_says(run, "9 from the hand", "Tap the special card in column 0", "Play 8", "Draw 1 card", "rewards added")
-    assert_says(resumed(), "Solved:", "Play Q")
+    assert_says(resumed("no"), "Solved:", "Play Q")
