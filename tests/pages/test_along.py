@@ -4,10 +4,19 @@ import re
 
 from playwright.sync_api import expect
 
-from caddie.solver import Game, read_game
+from caddie.solver import Game, hint, read_game
 from caddie.solver.game.cards import FACE_DOWN
 from caddie.solver.game.moves import DRAW, play
-from tests.support.pages import button, cards_shown, choose_game, expect_status, open_round, press, results
+from tests.support.pages import (
+    button,
+    cards_shown,
+    choose_game,
+    expect_status,
+    expect_to_fit_a_phone,
+    open_round,
+    press,
+    results,
+)
 
 HIDDEN_BOTTOM = {"columns": 2, "rows": 2, "face_down": [0, 1], "stock": 2}
 RANK_NAMES = {"ace": "A", "10": "T", "jack": "J", "queen": "Q", "king": "K"}
@@ -43,7 +52,8 @@ def after_step(game, words):
         return Game(
             game.start, game.rules, game.moves[:-count] if counted[1] == "Undo" else game.moves + (DRAW,) * count
         )
-    which, name = re.fullmatch(r"Play the (?:(left|right|\d)\w* )??(\w+)(?: from the left)?", words).groups()
+    nth, name, side = re.fullmatch(r"Play the (?:(\d)\w\w )?(\w+)(?: from the left| on the (\w+))?", words).groups()
+    which = nth or side
     slots = [
         move.slot
         for move in game.legal_moves()
@@ -201,7 +211,29 @@ def test_a_game_may_be_joined_under_way_with_its_points(server, page):
     page.get_by_label("Cards then played since a draw").fill("1")
     button(page, "Apply").click()
     expect(page.locator("#points")).to_have_text(f"{1000 + 300 + 500 + 500:,} points")  # The last 500 are a peak's.
+    for scoring, points in ("windows", re.compile(r"^\d\d? points since you joined$")), ("", ""):
+        page.get_by_label("Count by").select_option(scoring)
+        expect(page.locator("#points")).to_have_text(points)
+    page.get_by_label("Count by").select_option("microsoft")
+    expect(page.locator("#points")).to_have_text("2,300 points")
     assert "&scoring=microsoft&points=1000&run=1&" in page.url
+
+
+def test_fair_hints_count_on_from_a_game_that_is_typed_with_gaps(server, page):
+    layout = {"columns": 3, "rows": 2, "face_down": [0, 1, 2], "stock": 1}
+    start_along(page, server, can_undo=False, layout=layout)
+    page.get_by_label("Count by").select_option("microsoft")
+    page.get_by_label("Points when you joined").fill("1000")
+    page.get_by_label("Cards then played since a draw").fill("1")
+    button(page, "Apply").click()
+    type_cards(page, "4 - 9 -")
+    expect(page.locator("#picker-fault")).to_contain_text("Only a card of the table can be gone")
+    type_cards(page, "K 5")
+    seen = {"columns": [["??", "4"], ["K"], ["??", "9"]], "waste": ["5"], "stock": 1}
+    best = hint(read_game(position=seen, layout=layout), scoring="microsoft", points=1000, run=1).options[0]
+    expect(page.locator("#advice")).to_contain_text(f"Play the 4: {best.expected_points:,.0f} points on average")
+    page.locator("#pile-0").click()
+    expect(page.locator("#points")).to_have_text("1,300 points")
 
 
 def test_it_leads_to_a_target_of_points_and_on_to_the_most(server, page):
@@ -212,6 +244,7 @@ def test_it_leads_to_a_target_of_points_and_on_to_the_most(server, page):
     button(page, "Apply").click()
     expect(page.locator("#lead-title")).to_have_text("These moves reach 100 points:")
     button(page, "I have done that").click()
+    expect(page.locator("#points")).to_have_text("100 points")  # A card is asked for meanwhile.
     tap(page, "king")
     expect(page.locator("#lead-title")).to_have_text("You have reached 100 points.")
     expect(page.locator("#points")).to_have_text("100 points")
@@ -222,7 +255,24 @@ def test_it_leads_to_a_target_of_points_and_on_to_the_most(server, page):
         expect(page.locator("#lead-title")).to_contain_text("to turn up another card")
         button(page, "I have done that").click()
         tap(page, card)
-    expect(page.locator("#lead-title")).to_contain_text("points, the best there is")
+    expect(page.locator("#lead-title")).to_contain_text("100 points and 3 cards left, the best there is")
+    button(page, "End this round").click()  # A card is still unknown, and cannot matter.
+    expect(page.locator("#points")).to_have_text("100 points, the best that was possible")
+
+
+def test_the_badge_of_the_next_move_stays_on_its_card_under_large_text(server, page):
+    start_along(page, server, game="TriPeaks")
+    type_cards(page, "10 5 6 k 7 a 4 a j 8 a")
+    page.get_by_label("Count by").select_option("microsoft")
+    page.get_by_label("Advice").select_option("hints")
+    expect(page.locator("#advice")).to_be_visible()
+    expect_to_fit_a_phone(page)
+    for advice in "hints", "explore":
+        page.get_by_label("Advice").select_option(advice)
+        expect(page.locator(".best .badge")).to_have_text("next" if advice == "explore" else re.compile(r"\d"))
+        card, badge = (page.locator(part).bounding_box() for part in (".card.best", ".best .badge"))
+        assert badge["width"] <= card["width"]
+        assert badge["y"] > card["y"] + card["height"] / 2
 
 
 def test_leading_waits_for_the_server(server, page):

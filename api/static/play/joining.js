@@ -67,6 +67,15 @@ const useFuse = ({ target }) =>
 
 const takeAway = (slot) => amend(() => remove(round, slot), "That card is gone.");
 
+/** The stock has most likely shrunk too, so its field comes into sight. */
+export function markGone(spot) {
+  if (!round.along || round.moves.length || slotAt(spot) === undefined) {
+    throw new Error("Only a card of the table can be gone, and only before the first move.");
+  }
+  byId("under-way").open = true;
+  takeAway(slotAt(spot));
+}
+
 /** `askedSpot` gives the spot that is asked for, and `complaining` wraps a handler so that its failure is shown. */
 export function connectJoining(askedSpot, complaining) {
   stock.onchange = complaining(useStock);
@@ -74,6 +83,6 @@ export function connectJoining(askedSpot, complaining) {
   streak.onchange = complaining(() => useCounters({ streak: countIn(streak, "card") }));
   byId("fuses").onchange = complaining(useFuse);
   byId("rankless").onclick = ({ target }) => target.value && takeAway(Number(target.value));
-  byId("gone").onclick = () => takeAway(slotAt(askedSpot()));
+  byId("gone").onclick = () => markGone(askedSpot());
   byId("restore").onclick = () => amend(() => restore(round), "Every card is back on the table.");
 }

@@ -55,7 +55,8 @@ const DOUBTS =
 
 function headline({ scoring, target }, reply, isDone) {
   const { status, out_of_reach: isOutOfReach, cards_left: left, points } = reply;
-  const result = scoring ? plural(points, "point") : `${plural(left, "card")} left`;
+  const table = left ? `${plural(left, "card")} left` : "a clear table";
+  const result = scoring ? `${plural(points, "point")} and ${table}` : table; // The moves may gain only the table.
   const aim = scoring && target !== null ? `reach ${plural(target, "point")}` : "clear the table";
   const noWay = isOutOfReach ? `There is no way to ${aim} from the first position that you gave. ` : "";
   if (status === "look") return `${noWay}Do this in your app, to turn up another card:`;

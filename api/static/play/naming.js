@@ -17,15 +17,34 @@ export function missingSpots(round) {
   return [...shown.map(tableSpot), ...round.position.wasteSpots].filter((spot) => cards.get(spot) === UNSEEN);
 }
 
-/** As in "7 10h q". */
-export function readCards(text) {
-  return (text.match(/[^\s,\uFE0E\uFE0F]+/g) ?? []).map((word) => {
-    const [, rank, suit] = word.toUpperCase().match(TYPED_CARD) ?? [];
-    if (rank) return (RANK_WORDS[rank] ?? rank) + (SIGN_SUITS[suit] ?? suit);
-    if (word.toUpperCase() === JOKER) return JOKER;
-    throw new Error(`“${word}” is not a card. Type one as 7, 10 or Q, with a space before the next.`);
-  });
+/** A copy whose moves the server can count. A card that has only just turned up has earned nothing, so any will do. */
+export function withStandIns(round) {
+  const copy = round.after(round.moves.length);
+  const drawn = round.position.wasteSpots.slice(-1).filter((spot) => spot && partsOf(spot)[0] !== "table");
+  const unplayed = [...round.table.map(tableSpot), ...drawn];
+  for (const spot of missingSpots(round).filter((each) => unplayed.includes(each))) {
+    const card = ranksOf(round).find((rank) => !objection(copy, spot, rank));
+    if (card) copy.name(spot, card);
+  }
+  return copy;
 }
+
+const wordsOf = (text) => text.match(/[^\s,\uFE0E\uFE0F]+/g) ?? [];
+
+function readCard(word) {
+  const [, rank, suit] = word.toUpperCase().match(TYPED_CARD) ?? [];
+  if (rank) return (RANK_WORDS[rank] ?? rank) + (SIGN_SUITS[suit] ?? suit);
+  if (word.toUpperCase() === JOKER) return JOKER;
+  throw new Error(`“${word}” is not a card. Type one as 7, 10 or Q, with a space before the next.`);
+}
+
+/** As in "7 10h q". */
+export const readCards = (text) => wordsOf(text).map(readCard);
+
+/** Typed in place of a card that has left the table. */
+export const GONE = "-";
+
+export const readCardsOrGone = (text) => wordsOf(text).map((word) => (word === GONE ? GONE : readCard(word)));
 
 export const ranksOf = ({ layout }) => [...RANKS, ...(jokerCount(layout) ? [JOKER] : [])];
 

@@ -3,8 +3,8 @@
 import { byId, element, redraw } from "../dom.js";
 import { stopActivity } from "./activity.js";
 import { JOKER, UNSEEN, cardElement, cardName } from "./cards.js";
-import { connectJoining, drawJoining } from "./joining.js";
-import { missingSpots, objection, ranksOf, readCards, spotName } from "./naming.js";
+import { connectJoining, drawJoining, markGone } from "./joining.js";
+import { GONE, missingSpots, objection, ranksOf, readCardsOrGone, spotName } from "./naming.js";
 import { amend, round, roundEvents, say, showAdvice } from "./session.js";
 import { cardsOf, partsOf, tableSpot } from "./spots.js";
 import { drawTableToPick } from "./table.js";
@@ -27,8 +27,7 @@ function pick(spot) {
   drawPicker();
 }
 
-function name(card) {
-  const spot = askedSpot();
+function name(card, spot = askedSpot()) {
   const reason = card !== UNSEEN && objection(round, spot, card);
   if (reason) throw new Error(reason);
   const wasKnown = cardsOf(round.start).get(spot) !== UNSEEN;
@@ -46,12 +45,18 @@ const complaining = (action) => (event) => {
   }
 };
 
-/** What could not be used stays in the box. */
+/** A line is for the cards that show as it is typed, and not for any that a gone card uncovers. What could not be used
+ * stays in the box. */
 function nameTyped() {
-  const [cards, room] = [readCards(typed.value), new Set([askedSpot(), ...missingSpots(round)]).size];
+  const cards = readCardsOrGone(typed.value);
+  let spots = [...new Set([askedSpot(), ...missingSpots(round)])];
+  const room = spots.length;
   if (cards.length > room) throw new Error(`That is ${cards.length} cards, and there is room for ${room}.`);
   for (const [index, card] of cards.entries()) {
-    name(card);
+    if (!spots.length) throw new Error("The other cards went with one that is gone.");
+    if (card === GONE) markGone(spots[0]);
+    else name(card, spots[0]);
+    spots = spots.slice(1).filter((spot) => cardsOf(round.start).has(spot)); // A gone card takes its covers along.
     typed.value = cards.slice(index + 1).join(" ");
   }
 }
@@ -116,7 +121,7 @@ function drawPicker() {
 
 /** While a card is asked for, a key that could begin one goes to the box, wherever the focus was. */
 export function takesKey(key) {
-  if (form.hidden || !/^[\datjqk]$/.test(key)) return false;
+  if (form.hidden || !/^[\datjqk-]$/.test(key)) return false;
   typed.focus({ preventScroll: true });
   return true;
 }

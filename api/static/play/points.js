@@ -14,10 +14,17 @@ const { named, scoring: ownScoring, target, points: joinedPoints, run } = form.e
 let counting = null;
 let shown = null; // the round and the aim that the form was last filled from
 
-async function bestWords({ start, rules, scoring, knowsEveryCard }, points, options) {
-  if (!knowsEveryCard) return ". The best that was possible depends on cards that are unknown.";
+/** The cards that were seen may settle it, as they do for a lead. */
+async function bestOfKnown({ lacksACard, request, scoring }, options) {
+  const reply = !lacksACard && (await post("/v1/explore", { ...request, scoring }, options));
+  return reply.status === "solved" ? reply : null;
+}
+
+async function bestWords(ended, points, options) {
+  const { start, rules, scoring } = ended;
   const solve = (goal) => post("/v1/solve", { position: start, ...rules, scoring, goal }, options);
-  const best = await solve("points");
+  const best = await (ended.knowsEveryCard ? solve("points") : bestOfKnown(ended, options));
+  if (!best) return ". Too few cards are known to say what was possible.";
   if (best.points === points) return ", the best that was possible";
   // The most points may leave cards on the table, and a pack lists the most that a win earns.
   const won = best.solvable && best.cards_left ? ` (${number((await solve("winning-points")).points)} with a win)` : "";
@@ -29,16 +36,18 @@ async function drawPoints() {
   counting?.abort();
   const options = { signal: (counting = new AbortController()).signal, quiet: true };
   const show = (text) => options.signal.aborted || redraw(byId("points"), text);
-  if (!round.scoring) return show("");
-  if (round.state === "needsCard") return;
+  const needsCard = round.state === "needsCard";
+  if (!round.scoring || (needsCard && !round.moves.length)) return show("");
   let words = "";
   try {
     const points = round.points ?? (await countPoints(round, options.signal));
     if (options.signal.aborted) return;
     takePoints(points);
-    show((words = plural(points, "point")));
+    const lacksEarned = round.along && isJoined(round) && round.earned?.points === undefined;
+    show((words = plural(points, "point") + (lacksEarned ? " since you joined" : "")));
     if (!round.isOpen && !round.earned) show(words + (await bestWords(round, points, options)));
   } catch (error) {
+    if (needsCard) return show(""); // The points may rest on the card that is asked for.
     const cause = error.offline ? "The server cannot be reached." : error.message;
     show(`${words ? `${words}. The best is not known.` : "The points are not known."} ${cause}`);
   }
@@ -46,9 +55,14 @@ async function drawPoints() {
 
 function offerFields() {
   byId("own-scoring").hidden = ownScoring.disabled = named.value !== OWN;
-  byId("target-field").hidden = target.disabled = !named.value || (round.along !== "explore" && round.target === null);
-  byId("earned").hidden = byId("earned").disabled = !named.value || !(round.earned || isJoined(round));
+  byId("target-field").hidden = target.disabled = !named.value || (round.along !== "explore" && !target.value);
+  const mayHaveEarned = round.along || isJoined(round) || joinedPoints.value || run.value;
+  byId("earned").hidden = byId("earned").disabled = !named.value || !mayHaveEarned;
   byId("use-points").hidden = ownScoring.disabled && target.disabled && byId("earned").disabled;
+}
+
+function fillFigures(aim) {
+  for (const field of [target, joinedPoints, run]) field.value = aim[field.name] ?? "";
 }
 
 function fillForm() {
@@ -58,9 +72,7 @@ function fillForm() {
     const isNamed = [...named.options].some(({ value }) => value === (round.scoring ?? ""));
     named.value = isNamed ? (round.scoring ?? "") : OWN;
     if (!isNamed) ownScoring.value = round.scoring;
-    target.value = round.target ?? "";
-    joinedPoints.value = round.earned?.points ?? "";
-    run.value = round.earned?.run ?? "";
+    fillFigures(round.aim);
   }
   shown = now;
   named.disabled = false;
@@ -80,6 +92,7 @@ async function useForm({ submitter }) {
 export function connectPoints() {
   form.onsubmit = reporting(useForm);
   named.onchange = () => {
+    fillFigures(round.aimUnder(named.value === OWN ? ownScoring.value || OWN : named.value));
     offerFields();
     if (named.value === OWN) ownScoring.focus();
     else form.requestSubmit();

@@ -14,13 +14,14 @@ export class Round {
    * `marks` say what helped the player (history.js), and `solutionMoves` how many of the last moves were a watched
    * solution's. `along` is the advice of a round whose cards the player names: "explore", "hints" or "asked".
    * `scoring` and `target` are those request fields, and `earned` the `{points, run}` of a game when it was joined.
+   * `formerAims` has the last aim under each scoring that was left, the latest first.
    * `points` is the server's count, or null until it has come. `level` is its place in the pack that it was opened from.
    * All of it is stored as JSON, so a new field needs a default. */
   constructor({ id = Date.now(), deal = null, code = null, level = null, start, rules, ...progress }) {
     const { moves = [], marks = [], solutionMoves = 0, gaveUp = false, finished = false } = progress;
-    const { scoring = null, target = null, earned = null, points = null } = progress;
+    const { scoring = null, target = null, earned = null, formerAims = [], points = null } = progress;
     Object.assign(this, { id, deal, code, start, moves, rules, marks, solutionMoves, gaveUp, finished });
-    Object.assign(this, { level, scoring, target, earned, points });
+    Object.assign(this, { level, scoring, target, earned, formerAims, points });
     this.along = progress.along ?? (this.knowsEveryCard ? null : "asked");
     // A link's moves may name cards that its board lacks, and an undo must not forget them.
     const cards = cardsOf(start);
@@ -139,9 +140,17 @@ export class Round {
     return scoring ? { scoring, ...(target !== null && { target }), ...earned } : {};
   }
 
+  /** A target and points belong to their scoring, and come back with it. A run is the same under any. */
+  aimUnder(scoring) {
+    const aims = [this.aim, ...this.formerAims].filter((aim) => aim.scoring);
+    return scoring ? { ...aims.find((aim) => aim.scoring === scoring), scoring, run: aims[0]?.run } : {};
+  }
+
   /** It takes those fields as text too, and passes over any that is not a whole number. */
   aimAt({ scoring, target, points, run }) {
     const before = JSON.stringify(this.aim);
+    const aims = [this.aim, ...this.formerAims];
+    this.formerAims = aims.filter((aim) => aim.scoring && aim.scoring !== scoring);
     const whole = (value) => (scoring && /^-?\d+$/.test(value) ? Number(value) : undefined);
     const earned = Object.entries({ points: whole(points), run: whole(run) }).filter(([, each]) => each !== undefined);
     this.scoring = scoring || null;

@@ -61,20 +61,27 @@ function resultOf(round) {
   return { id, deal, code, cardsLeft, marks, link, gaveUp, bySolution, scoring, points, moves };
 }
 
+const scoringOf = ({ scoring = null }) => scoring;
+
 /** A round has one result. Finishing it again counts only if that does better, and the first score is then kept too.
+ * Points of two scorings cannot be compared, so other moves under another scoring are a result of their own.
  * A result that a watched solution made, or may have led to before the player gave up, stands only while the player
  * has none. */
 export function recordResult(round) {
   const result = resultOf(round);
-  const earlier = results().find(({ id, bySolution }) => id === round.id && !bySolution);
+  const isRival = (other) =>
+    other.id === round.id && (other.bySolution || [null, round.scoring].includes(scoringOf(other)));
+  const own = results().filter(({ id, bySolution }) => id === round.id && !bySolution);
+  const earlier = own.find(isRival);
   const isBorrowed = result.bySolution || (round.gaveUp && round.marks.includes("watched"));
-  if (earlier && (isBorrowed || !isBetter(result, earlier))) return;
+  if (own.some(({ moves }) => isBorrowed || moves === result.moves) || (earlier && !isBetter(result, earlier))) return;
   result.firstCardsLeft = earlier?.firstCardsLeft ?? earlier?.cardsLeft;
   result.firstPoints = earlier?.scoring === result.scoring ? (earlier.firstPoints ?? earlier.points) : null;
-  keepResults([result, ...results().filter(({ id }) => id !== round.id)]);
+  keepResults([result, ...results().filter((other) => !isRival(other))]);
 }
 
-/** The points come later than the moves, and go wherever those were kept. A finish may only now prove the better. */
+/** The points come later than the moves, and go wherever those were kept. A finish may only now prove the better.
+ * A result keeps the scoring that it was played under, whatever is chosen afterwards. */
 export function keepPoints(round) {
   const { id, scoring, points } = round;
   const isSame = (other) => other.id === id && linkTo(other) === linkTo(round);
@@ -82,12 +89,12 @@ export function keepPoints(round) {
     ROUNDS,
     keptRounds().map((other) => (isSame(other) ? { ...other, points } : other)),
   );
-  const earlier = results().find((result) => result.id === id);
+  const all = results();
+  const earlier = all.find((result) => result.id === id && result.scoring === scoring);
   if (!earlier || round.isOpen) return;
   if (earlier.moves !== movesText(round.moves)) return recordResult(round);
-  const counted = { ...earlier, scoring, points, link: linkTo(round, []) };
-  if (scoring !== earlier.scoring) counted.firstPoints = null;
-  keepResults(results().map((result) => (result.id === id ? counted : result)));
+  Object.assign(earlier, { points, link: linkTo(round, []) });
+  keepResults(all);
 }
 
 export function withdrawResult(round, isMeant = () => true) {

@@ -18,7 +18,10 @@ function decorate(button, place, playable, badges) {
   const badge = badges.find((each) => each.place === place);
   button.id = `pile-${place ?? "stock"}`;
   button.classList.add(...[playable && "playable", badge?.kind].filter(Boolean));
-  if (badge) button.append(element("span", { class: "badge", "aria-hidden": "true" }, badge.text));
+  if (badge) {
+    const drawn = element("span", { class: "badge", "aria-hidden": "true" }, badge.text);
+    button.append(sized(drawn, { letters: badge.text.length }));
+  }
   button.ariaLabel = [button.ariaLabel, !playable && "not playable", badge?.label].filter(Boolean).join(", ");
   return button;
 }

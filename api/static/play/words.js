@@ -31,7 +31,8 @@ function cardInWords(round, { card, column, slot }) {
   const before = offsets.filter((offset) => offset < 0).length;
   const isInLine = offsets.filter((offset) => Math.abs(offset) < LEAST_OFFSET).length > 1;
   if (isInLine) return `${name} at ${slotNamer(round)(slot)}`;
-  return alike.length === 2 ? `${before ? "right" : "left"} ${name}` : `${ordinal(before + 1)} ${name} from the left`;
+  if (alike.length === 2) return `${name} on the ${before ? "right" : "left"}`;
+  return `${ordinal(before + 1)} ${name} from the left`;
 }
 
 /** `round` stands where the move is to be made. */

@@ -39,7 +39,9 @@ test("a lead claims no more than its reply has proven", () => {
     return nextPart(planOf(round, { undo: 0, solution, cards_left: 2, points: 100, ...reply }), round).title;
   };
   const [scoring, impossible] = ["microsoft", { status: "impossible", out_of_reach: true }];
-  assert.equal(title({ scoring }, { status: "solved" }), "These moves end with 100 points, the best there is:");
+  const best = "These moves end with 100 points and 2 cards left, the best there is:";
+  assert.equal(title({ scoring }, { status: "solved" }), best);
+  assert.match(title({ scoring, target: 900 }, { ...impossible, cards_left: 0 }), /100 points and a clear table, the/);
   assert.match(title({}, impossible), /^There is no way to clear the table.* 2 cards left, the best there is:$/);
   assert.match(title({}, { ...impossible, notices: ["Unproven."] }), /end with 2 cards left:$/);
   assert.match(title({ scoring, target: 900 }, { ...impossible, status: "look" }), /no way to reach 900.*card:$/);
@@ -56,7 +58,7 @@ test("a move says which card it means, wherever another that shows looks the sam
   assert.equal(inColumns(["TS"], ["TH"]), "Play the 10 of spades");
   assert.equal(inColumns(["JOKER"], ["J"]), "Play the joker");
   const peak = { covered_by: [[1, 2], [], []] };
-  assert.equal(words(peak, { slots: ["T", "4", "T"] }, 2), "Play the right 10");
+  assert.equal(words(peak, { slots: ["T", "4", "T"] }, 2), "Play the 10 on the right");
   assert.equal(words(peak, { slots: ["T", "T", "T"] }, 2), "Play the 3rd 10 from the left");
   assert.equal(words({ ...peak, face_down: [0] }, { slots: ["T", "4", "T"] }, 2), "Play the 10");
   assert.equal(words({ covered_by: [[1], []] }, { slots: ["T", "T"] }, 1), "Play the 10 at row 2 card 1");

@@ -57,6 +57,35 @@ test("points join a result when they come, and then decide which finish was the 
   assert.deepEqual(finish([DRAW], 12), ["2 left, 11 points", "3 left, 12 points (first 11 points)"]);
 });
 
+test("a result keeps its scoring and its points, whatever is chosen afterwards", () => {
+  const count = (round, scoring, points) => keepPoints(Object.assign(round.aimAt({ scoring }), { points }));
+  const listed = () => results().map((result) => [result.scoring, resultWords(result)]);
+  const [scored, plain] = [lose(fork({ id: 1, scoring: "microsoft" })), lose(fork({ id: 2 }))];
+  for (const round of [scored, plain]) recordResult(round);
+  count(scored, "microsoft", 100);
+  for (const round of [scored, plain]) count(round, "pysolfc", -51);
+  const before = [
+    [null, "2 left"],
+    ["microsoft", "2 left, 100 points"],
+  ];
+  assert.deepEqual(listed(), before);
+  const again = win(scored.after(0));
+  recordResult(again);
+  count(again, "pysolfc", 7);
+  assert.deepEqual(listed(), [["pysolfc", "Won, 7 points"], ...before]);
+});
+
+test("points and a target stay with their scoring, over a reload too, and a run goes with any", () => {
+  const joined = { scoring: "microsoft", target: 9000, points: 1100, run: 3 };
+  keepRound(fork().aimAt(joined));
+  function choose(scoring) {
+    const [round] = keptRounds();
+    keepRound(round.aimAt(round.aimUnder(scoring)));
+    return round.aim;
+  }
+  assert.deepEqual(["windows", "", "microsoft"].map(choose), [{ scoring: "windows", run: 3 }, {}, joined]);
+});
+
 test("a link holds the whole aim, and what is no number in it is passed over", () => {
   const aim = { scoring: '{"run": [1, 2]} // &=#', target: 0, points: -5, run: 2 };
   assert.deepEqual(fork().aimAt(requestFromLink(linkTo(fork().aimAt(aim)))).aim, aim);
