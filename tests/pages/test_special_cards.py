@@ -32,7 +32,7 @@ def test_a_level_is_played_by_keyboard_with_help_and_points(server, page):
     expect_status(page, "Locked until column 1 row 2 is gone.")
     press(page, "h")
     expect(page.locator("#advice")).to_contain_text("Tap the special card at column 1 row 2")
-    expect(page.locator("#pile-hand-JOKER .badge")).to_contain_text("%")
+    expect(page.locator("#pile-hand-JOKER .badge")).to_have_text(re.compile(r"^-?\d+$"))  # Its expected points.
     press(page, "1")
     expect_status(page, "The stock gained 2 cards. That unlocked 1 card.")
     press(page, "2")
