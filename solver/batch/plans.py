@@ -346,7 +346,7 @@ def _refuse_contradiction(ranges: tuple[Range, ...]) -> None:
     given = {each.name: each for each in ranges}
     wins, close_wins, near_misses = (given.get(name, Range(name, 0, 1)) for name in RATES)
     if close_wins.low > wins.high:
-        detail = "It is a share of all games, so it cannot be above the win_rate."
+        detail = "It is a share of all games, so it cannot be above the rate of wins."
         raise InputError("invalid_option", detail, "find.close_win_rate")
     if round(max(wins.low, close_wins.low) + near_misses.low, 9) > 1:
         detail = "It is a share of all games, so with the wins it would be more than all of them."

@@ -302,10 +302,11 @@ class Layout:
             if rest < 0:
                 raise invalid_layout("With an endless pack and so large a table, give `stock`.")
         if rest < (self.stock or 0):
-            waste = ", 1 for the waste" if turned else ", any for the waste" if at_most else ""
+            waste = ", 1 for the waste" if turned else ""
+            opening = " An opening that turns a card needs 1 more." if at_most and not turned else ""
             raise invalid_layout(
                 f"It has too few cards: it needs {self.slots - len(self.rankless)} for the table{waste} and "
-                f"{self.stock or 0} for the stock, and the pack has {self.pack_size}."
+                f"{self.stock or 0} for the stock, and the pack has {self.pack_size}.{opening}"
             )
         if self.stock is None and rest > MOST_STOCK and not at_most:
             raise invalid_layout(f"The stock would have {rest} cards, and can have {MOST_STOCK}. Give `stock`.")
