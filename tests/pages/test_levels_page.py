@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 
 from caddie.solver import read_game, run_batch, verify
 from tests.support.data import TRIPEAKS_CARDS, deals
-from tests.support.pages import button, choose_game, downloaded, hold, open_round, wait_for
+from tests.support.pages import button, choose_game, downloaded, expect_to_fit_a_phone, hold, open_round, wait_for
 
 NAME = '<img src=x onerror="throw 1"> & “co”'
 CROSS = {
@@ -94,11 +94,28 @@ def test_a_fault_is_named_until_it_is_mended(levels):
     levels.once("dialog", lambda dialog: dialog.accept())
     button(levels, "with coordinates").click()
     fill(levels, {"Stock": 60})
-    expect(error).to_contain_text("Stock: It has too few cards")
+    expect(error).to_contain_text("Stock: It has too few cards: it needs 12 for the table and 60 for the stock")
+    facts, towers = levels.locator("#preview-facts"), {"columns": 5, "rows": 4, "stock": 20}
+    paste(levels, towers | {"specials": {"5": {"adds": {"stock": 2}}}})
+    expect(facts).to_contain_text("a stock of 20")
+    fill(levels, {"Stock": 30})
+    expect(facts).to_contain_text("too few cards of the pack for every reward. Give a smaller “stock”")
+    paste(levels, towers | {"name": "Renamed"})
+    expect(levels.locator("#preview-title")).to_have_text("Renamed")
+    expect(facts).to_contain_text("“Stock” takes the place of the layout's own 20.")
+
+    levels.set_viewport_size({"width": 320, "height": 640})
+    fill(levels, {"Win rate, %": 20, "Close wins from, %": 50})
+    field = levels.get_by_label("Close wins from, %")
+    field.evaluate("field => field.scrollIntoView()")
+    field.press("Enter")
+    expect(error).to_contain_text("cannot be above the rate of wins.")
+    is_clear = "field => field.getBoundingClientRect().top > window.error.getBoundingClientRect().bottom"
+    wait_for(levels, lambda: field.evaluate(is_clear))
 
 
 def test_the_chart_has_each_players_rates_and_outlasts_all_but_another_level(levels):
-    layout = {"name": "Small", "columns": 4, "rows": 3}
+    layout = {"name": "Small", "columns": 4, "rows": 3, "specials": {"5": {"adds": {"stock": 2}}}}
     paste(levels, layout | {"face_down": []})
     fill(levels, {"Player": 65, "Close is within": 1, "Scoring": ""})
     held = hold(levels, "**/v1/jobs")
@@ -107,17 +124,21 @@ def test_the_chart_has_each_players_rates_and_outlasts_all_but_another_level(lev
     levels.reload()
     levels.unroute("**/v1/jobs")
     expect(levels.locator("#chart polyline")).to_have_count(4)
-    asked = deals(2000, rules="tripeaks", layout=layout | {"face_down": []}, goal="simulation", games=20, player=65)
+    asked = deals(2000, rules="tripeaks", layout=layout | {"stock": 39}, goal="simulation", games=20, player=65)
     simulation = run_batch(**asked, close=1, keep="summary").summary["simulation"]
     stock, _ = min(simulation["win_rate_by_stock"].items(), key=lambda each: abs(each[1] - 0.6))
     button(levels, "Use that stock").click()
-    expect(levels.locator("#chart-state")).to_contain_text(f"With a stock of {stock}:")
+    expect(levels.locator("#chart-state")).to_contain_text(f"Wins with a stock of {stock}:")
     paste(levels, {"face_down": [], **layout, "name": "Renamed"})
     levels.reload()
     for title, rate in ("Wins", "win_rate"), ("Close wins", "close_win_rate"), ("Near misses", "near_miss_rate"):
         levels.get_by_role("radio", name=title, exact=True).check()
+        expect(levels.locator("#chart-state")).to_contain_text(f"{title} with a stock of {stock}:")
         shown = levels.locator("#chart-state").text_content().partition("skill 65 ")[2].partition("%")[0]
         assert float(shown) == pytest.approx(100 * simulation[f"{rate}_by_stock"][stock], abs=0.051)
+    expect(levels.locator("#chart-table tbody td:first-child").last).to_have_text("37")
+    levels.set_viewport_size({"width": 320, "height": 640})
+    wait_for(levels, lambda: levels.evaluate("document.querySelector('#chart svg').getScreenCTM().a > 0.99"))
     fill(levels, {"Layout": "4x2"})
     expect(levels.locator("#chart")).to_be_empty()
 
@@ -125,7 +146,15 @@ def test_the_chart_has_each_players_rates_and_outlasts_all_but_another_level(lev
 def test_a_pack_of_several_layouts_is_kept_checked_and_downloaded(server, levels, tmp_path):
     paste(levels, TRIPEAKS_CARDS | {"name": NAME})
     fill(levels, {"Stock": 18, "Win rate, %": 35, "Give or take": 5, "Secret seed": "a secret of some length"})
-    find(levels, 2, Deals=2, Player=70)
+    fill(levels, {"Deals": 2, "Player": 70})
+    expect(levels.locator("#preview-facts")).to_contain_text("a stock of 18")
+    held = hold(levels, "**/v1/position")
+    button(levels, "Find deals").click()
+    wait_for(levels, lambda: held)
+    fill(levels, {"Deals": 1, "Player": "skilled"})
+    levels.unroute("**/v1/position")
+    expect(levels.locator("#pack-table tbody td:nth-child(3)")).to_contain_text(["skill 70"] * 2)
+    expect(button(levels, "Find deals")).to_be_enabled()
     levels.once("dialog", lambda dialog: dialog.accept())
     button(levels, "with special cards").click()
     fill(levels, {"Close wins from, %": 10, "Secret seed": "", "Player": "novice", "Scoring": "windows"})
@@ -162,6 +191,12 @@ def test_a_pack_of_several_layouts_is_kept_checked_and_downloaded(server, levels
     number = pack[1]["deal"].removeprefix("pysolfc:")
     expect(popup.value.locator("#round-title")).to_contain_text(f"Level 2 · Deal {number} · TriPeaks · The vault")
 
+    button(page, "Use layout: level 1").click()
+    for name, value in {"opening": "", "player": "70", "scoring": "microsoft"}.items():
+        expect(page.locator(f"[name={name}]")).to_have_value(value)
+    expect_to_fit_a_phone(page)
+    assert page.locator("#pack-table").evaluate("pack => pack.scrollWidth === pack.clientWidth")
+
 
 def test_a_search_is_followed_through_a_lost_connection_and_a_reload_until_it_ends(server, levels):
     state = levels.locator("#find-state")
@@ -174,8 +209,13 @@ def test_a_search_is_followed_through_a_lost_connection_and_a_reload_until_it_en
     levels.context.set_offline(False)
     expect(state).to_contain_text("so far")
     levels.reload()
+    expect(levels.locator("#table .card")).to_have_count(52)
+    levels.context.set_offline(True)
     button(levels, "Stop").click()
+    expect(state).to_have_text("Stopping the search. The server cannot be reached. Still trying…")
+    levels.context.set_offline(False)
     expect(state).to_contain_text("The search was stopped. Found 0 of 1 deal with 97% to 100% wins")
+    assert server.http.get("/v1/jobs?limit=1").json()["jobs"][0]["state"] == "cancelled"
     button(levels, "Find deals").click()
     expect(state).to_contain_text("so far")
     server.http.delete(f"/v1/jobs/{server.http.get('/v1/jobs?limit=1').json()['jobs'][0]['id']}")

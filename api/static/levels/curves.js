@@ -1,6 +1,6 @@
 // Simulates the level's random deals with the largest stock, which also gives the rates for every smaller one.
 
-import { byId, element, formFields, number, percent, redraw } from "../dom.js";
+import { byId, element, formFields, note, number, percent, redraw } from "../dom.js";
 import { GAMES } from "../games.js";
 import { playerName } from "../jobs/words.js";
 import { largestStock } from "../play/packs.js";
@@ -9,6 +9,7 @@ import { withStock } from "./design.js";
 import { fillIn, playFields } from "./forms.js";
 import { Kept, keyOf } from "./kept.js";
 import { runBriefly } from "./running.js";
+import { nearestStock, soundStocks } from "./stocks.js";
 import { RATES } from "./words.js";
 
 const [DEALS, GAMES_OF_A_DEAL, MOST_KEPT] = [2000, 20, 40];
@@ -33,14 +34,15 @@ function curvesOf(design) {
 }
 
 /** The stock at which an average deal comes nearest to the win rate that is to be found. */
-function advice([own], stock) {
+function advice([own], stocks, stock) {
   const { target } = formFields(byId("find-form"));
-  if (own?.player !== playFields().player || !target) return [];
-  const misses = own.win_rate.map((rate) => Math.abs(rate - target / 100));
-  const best = misses.indexOf(Math.min(...misses));
+  if (own?.player !== playFields().player || !target || !stocks.length) return [];
+  const best = nearestStock(stocks, own.win_rate, target / 100);
+  const isCapped = best === stocks.at(-1) && best < own.win_rate.length - 1;
   const words = `Nearest to ${target}% wins (${playerName(own.player)}) is a stock of ${best}, with ${percent(own.win_rate[best], 1)}. `;
   return [
     words,
+    isCapped ? "A larger one leaves too few cards of the pack for every reward. " : null,
     best === stock
       ? null
       : element("button", { id: "use-stock", type: "button", class: "link", value: best }, "Use that stock"),
@@ -54,14 +56,18 @@ export function useStock({ target }) {
 export function drawCurves(design) {
   const [all, stock] = [design ? curvesOf(design) : [], design?.start.stock.length];
   const { measure } = formFields(byId("chart-form"));
-  const curves = all.map((curve) => ({ player: curve.player, rates: curve[measure] }));
+  const stocks = design ? soundStocks(design.layout, design.rules.opening) : [];
+  const most = Math.max(stock, ...stocks);
+  const curves = all.map((curve) => ({ player: curve.player, rates: curve[measure].slice(0, most + 1) }));
+  const title = `${RATES[measure]}, as a share of all games`;
   byId("charted").hidden = !curves.length;
-  redraw(byId("chart"), curves[0]?.rates.length > 1 ? stockChart(curves, stock, RATES[measure]) : []);
-  redraw(byId("chart-table"), curves.length ? stockTable(curves) : []);
-  redraw(byId("chart-advice"), advice(all, stock));
+  const room = byId("charted").clientWidth;
+  redraw(byId("chart"), curves[0]?.rates.length > 1 ? stockChart(curves, stock, title, room) : []);
+  redraw(byId("chart-table"), curves.length ? [note(title), stockTable(curves)] : []);
+  redraw(byId("chart-advice"), advice(all, stocks, stock));
   const rates = curves.map(({ player, rates }) => `${playerName(player)} ${percent(rates[stock], 1)}`).join(", ");
   const method = `Each played ${number(DEALS)} deals ${GAMES_OF_A_DEAL} times.`;
-  redraw(byId("chart-state"), progress || (rates && `With a stock of ${stock}: ${rates}. ${method}`));
+  redraw(byId("chart-state"), progress || (rates && `${RATES[measure]} with a stock of ${stock}: ${rates}. ${method}`));
 }
 
 const ratesOf = (simulation) =>

@@ -8,6 +8,7 @@ import { geometry } from "../play/geometry.js";
 import { legend, markCard } from "../play/marks.js";
 import { levelFacts } from "../play/mechanics.js";
 import { Round } from "../play/round.js";
+import { inPageWords } from "./words.js";
 
 const deal = (rules, signal) => post("/v1/position", { deal: "1", ...rules }, { signal });
 
@@ -26,23 +27,26 @@ async function dealAsTyped({ stock, layout, ...fields }, signal) {
   }
 }
 
-/** A round of the level, at the start of its first deal. */
+/** A round of the level, at the start of its first deal, with `remarks` on what may not have been meant. */
 export async function readDesign(signal) {
   const fields = formFields(byId("design-form"));
   let game = await dealAsTyped(fields, signal);
-  byId("design-form").elements.stock.placeholder = game.start.stock.length;
+  const ownStock = game.start.stock.length;
+  byId("design-form").elements.stock.placeholder = ownStock;
   if (fields.stock !== undefined) {
     game = await deal(withStock(pickRules(game), Number(fields.stock)), signal).catch((error) => {
       throw error.field === "layout" ? Object.assign(error, { field: "stock" }) : error;
     });
   }
-  return new Round({ start: game.start, rules: pickRules(game) });
+  const remarks = (game.notices ?? []).map(inPageWords);
+  if (game.start.stock.length !== ownStock) remarks.push(`“Stock” takes the place of the layout's own ${ownStock}.`);
+  return Object.assign(new Round({ start: game.start, rules: pickRules(game) }), { remarks });
 }
 
 const slotName = (slot) => `slot ${slot}`;
 
 /** As it is dealt, so with any cards that leave before the first move. */
-export function drawDesign({ layout, rules, start, dealt, table }) {
+export function drawDesign({ layout, rules, start, dealt, table, remarks }) {
   const { spots, ...size } = geometry(layout);
   sized(byId("board"), size);
   const cards = dealt.table.map(({ slot, place, height, card }) => {
@@ -56,5 +60,5 @@ export function drawDesign({ layout, rules, start, dealt, table }) {
   const shape = layoutName({ ...layout, stock: start.stock.length });
   const facts = [`${shape}. It starts with ${plural(open, "card")} uncovered.`, ...levelFacts(layout)];
   if (spots.flat().some(({ apart }) => apart)) facts.push("A shaded card has a blocker that could not be drawn on it.");
-  redraw(byId("preview-facts"), facts.join(" "));
+  redraw(byId("preview-facts"), [...facts, ...remarks].join(" "));
 }

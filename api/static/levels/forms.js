@@ -26,6 +26,36 @@ export function fillIn(form, fields) {
   form.dispatchEvent(new Event("input", { bubbles: true }));
 }
 
+/** The stock that the layout's text gives. Of text that is not plain JSON, only the server can tell. */
+function typedStock(otherwise) {
+  try {
+    return JSON.parse(byId("design-form").elements.layout.value).stock;
+  } catch {
+    return otherwise;
+  }
+}
+
+/** A stock that comes with a layout is the designer's latest word, so it empties the field that would override it. */
+export function preferLayoutsStock() {
+  const { layout, stock } = byId("design-form").elements;
+  let before;
+  layout.addEventListener("beforeinput", () => (before = typedStock(before)));
+  layout.addEventListener("input", ({ inputType }) => {
+    const own = typedStock();
+    if (own !== undefined && (own !== before || inputType === "insertFromPaste")) stock.value = "";
+  });
+}
+
+/** The alerts stay at the top of the window, where they would cover the field that they name. */
+export function keepFieldInSight() {
+  const alerts = document.querySelector(".alerts");
+  new ResizeObserver(() => {
+    const field = document.activeElement.closest("label")?.getBoundingClientRect();
+    const { bottom, height } = alerts.getBoundingClientRect();
+    if (height && field?.bottom > 0 && field.top < bottom) window.scrollBy(0, Math.floor(field.top - bottom));
+  }).observe(alerts);
+}
+
 /** The request fields that say who plays, and what counts. */
 export function playFields() {
   const form = byId("player-form");

@@ -2,12 +2,12 @@
 
 import { byId, labelOf, redraw } from "../dom.js";
 import { clearError, reporting, showError } from "../errors.js";
-import { layoutText } from "../games.js";
+import { GAMES, layoutText } from "../games.js";
 import { pressButtonsOnce } from "../presses.js";
 import { drawCurves, measureCurves, useStock } from "./curves.js";
 import { drawDesign, readDesign } from "./design.js";
 import { EXAMPLES } from "./examples.js";
-import { fillIn, keepForms, restoreForms } from "./forms.js";
+import { fillIn, keepFieldInSight, keepForms, preferLayoutsStock, restoreForms } from "./forms.js";
 import { pack } from "./pack.js";
 import { checkPack, drawPack, levelActions, packActions } from "./pack-panel.js";
 import { followSearch, startSearch, stopSearch } from "./search.js";
@@ -71,18 +71,21 @@ function onInput({ target }) {
 }
 
 /** A layout that the designer has typed may be nowhere else. */
-function offer(fields) {
+function offer(fields, play = null) {
   const known = ["", offered, fields.layout, ...Object.values(EXAMPLES).map(({ layout }) => layout)];
   const isOwn = !known.includes(form.elements.layout.value.trim());
   if (isOwn && !confirm("Replace the layout that you have typed?")) return;
   offered = fields.layout;
   fillIn(form, fields);
+  if (play) fillIn(byId("player-form"), { scoring: "", ...play });
   form.elements.layout.focus();
 }
 
 function edit(place) {
-  const { rules, draw_rule, opening, layout } = pack.value[place].row;
-  offer({ rules, draw_rule, opening, layout: layout ? layoutText(layout) : "", stock: "" });
+  const { row, play } = pack.value[place];
+  const { rules, draw_rule, layout } = row;
+  const opening = row.opening === GAMES.rules[rules].opening ? "" : row.opening; // So another game gets its own.
+  offer({ rules, draw_rule, opening, layout: layout ? layoutText(layout) : "", stock: "" }, play);
 }
 
 function drawKept() {
@@ -95,17 +98,20 @@ function drawKept() {
 const once = (button, action) => reporting(() => button.ariaBusy || alone(action, button));
 
 restoreForms();
+preferLayoutsStock();
+keepFieldInSight();
 pressButtonsOnce();
 document.querySelector("main").oninput = onInput;
 form.onsubmit = byId("player-form").onsubmit = (event) => event.preventDefault();
 for (const [id, fields] of Object.entries(EXAMPLES)) byId(id).onclick = () => offer(fields);
 byId("chart-form").onsubmit = reporting(() => alone(chart, byId("chart-start")));
 byId("chart-advice").onclick = useStock;
-byId("find-form").onsubmit = once(byId("find-start"), async (signal) => startSearch(await readDesign(signal)));
+byId("find-form").onsubmit = once(byId("find-start"), startSearch);
 byId("find-stop").onclick = once(byId("find-stop"), stopSearch);
 byId("check").onclick = once(byId("check"), checkPack);
 for (const [id, action] of Object.entries(packActions)) byId(id).onclick = reporting(action);
 byId("pack-table").onclick = ({ target }) => ({ ...levelActions, edit })[target.name]?.(Number(target.value));
+window.addEventListener("resize", () => drawCurves(shown));
 window.addEventListener("storage", ({ key }) => (key === pack.name ? drawPack() : followSearch()));
 for (const name of ["keychange", "reconnect"]) window.addEventListener(name, () => shown || alone(preview));
 window.addEventListener("pagehide", () => [chart, checkPack].forEach((task) => running.get(task)?.abort()));

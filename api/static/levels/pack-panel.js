@@ -9,7 +9,7 @@ import { addressOfDeal } from "../play/links.js";
 import { moveUp, pack, recordChecks, removeLevels } from "./pack.js";
 import { csv, fileRow, ndjson } from "./pack-files.js";
 import { runBriefly } from "./running.js";
-import { RATES, checkWords, dealName, packWords, rangeText } from "./words.js";
+import { RATES, checkWords, dealName, packWords, rangeText, starsRemark } from "./words.js";
 
 const removals = []; // for each, the function that undoes it
 
@@ -26,6 +26,7 @@ function levelCells(level, place) {
     ...(play.scoring && { scoring: play.scoring }),
   });
   const most = Number.isInteger(row.points) && `A win earns at most ${number(row.points)}`;
+  const stars = element("span", { class: "stars" }, row.stars?.map(number).join(" · ") || "None");
   const lack =
     row.error &&
     element(
@@ -41,7 +42,7 @@ function levelCells(level, place) {
       row.games ? percent(row[rate], 1) : "",
       detail(expect[rate] && rangeText(expect[rate])),
     ]),
-    play.scoring ? [row.stars?.map(number).join(" · ") || "None", detail(most)] : "",
+    play.scoring ? [stars, detail(starsRemark(row.stars ?? [])), detail(most)] : "",
     check ? element("span", { class: check.as_expected ? "passed" : "failed" }, checkWords(check)) : "",
     element(
       "div",
@@ -57,8 +58,11 @@ function levelCells(level, place) {
 export function drawPack() {
   const levels = pack.value;
   const headings = ["Level", "Deal", "Player", ...Object.values(RATES), "Points for stars", "Check", ""];
+  const drawn = table(headings, levels.map(levelCells));
+  // In a narrow window the cells wrap, and each shows its own heading.
+  for (const cell of drawn.querySelectorAll("td")) if (cell.textContent) cell.dataset.heading = headings[cell.cellIndex];
   keepingFocus(() => {
-    update(byId("pack-table"), levels.length ? table(headings, levels.map(levelCells)) : []);
+    update(byId("pack-table"), levels.length ? drawn : []);
     for (const id of ["check", "ndjson", "csv", "empty"]) byId(id).disabled = !levels.length;
     byId("undo").hidden = !removals.length;
   });

@@ -7,7 +7,7 @@ import { isActive } from "../jobs/words.js";
 const [FIRST_POLL_MS, LAST_POLL_MS] = [100, 1000];
 
 /** The job goes on through these, so it is worth another look. */
-const mayPass = ({ offline, status }) => offline || status >= 500 || [401, 403, 429].includes(status);
+export const mayPass = ({ offline, status }) => offline || status >= 500 || [401, 403, 429].includes(status);
 
 /** `onNews` gets the job at each look, and `onTrouble` the words for a look that failed. Either may be repeated. */
 export async function follow(id, { signal, onNews, onTrouble }) {

@@ -5,11 +5,12 @@ import { byId, formFields, redraw } from "../dom.js";
 import { isUnanswered, sendRequest } from "../jobs/sending.js";
 import { keepingFocus } from "../jobs/steady.js";
 import { isActive } from "../jobs/words.js";
+import { readDesign } from "./design.js";
 import { playFields } from "./forms.js";
 import { Kept } from "./kept.js";
 import { addLevels } from "./pack.js";
 import { drawPack } from "./pack-panel.js";
-import { follow, rowsOf } from "./running.js";
+import { follow, mayPass, rowsOf } from "./running.js";
 import { RATES, searchWords } from "./words.js";
 
 const GAMES_OF_A_LEVEL = 10_000; // for its rates and its stars
@@ -31,12 +32,13 @@ function wantedRates() {
 }
 
 function draw(trouble = "") {
-  const { isRunning = false, news = "" } = search.value;
+  const { isRunning = false, isStopped, news = "" } = search.value;
   keepingFocus(() => {
     byId("find-stop").hidden = !isRunning;
     byId("find-start").disabled = isRunning;
   });
-  redraw(byId("find-state"), trouble || (!isRunning && isUnanswered() ? UNANSWERED : news));
+  if (isRunning && isStopped) redraw(byId("find-state"), `Stopping the search. ${trouble}`.trim());
+  else redraw(byId("find-state"), trouble || (!isRunning && isUnanswered() ? UNANSWERED : news));
 }
 
 /** Unless a later search has taken its place. */
@@ -45,17 +47,25 @@ function amend(id, changes) {
   draw();
 }
 
+/** The job may have ended by itself meanwhile. */
+const cancel = (id) =>
+  post(`/v1/jobs/${id}/cancel`, {}, { quiet: true }).catch((error) => error.status === 409 || Promise.reject(error));
+
+/** After Stop no more deals are taken, however long the job went on before it could be told. */
+const hasMore = (job) => search.value.id === job.id && !search.value.isStopped && search.value.taken < job.rows_ready;
+
 async function collect(job) {
-  const { id, taken, play, expect } = search.value;
+  const { id, taken, play, expect, isStopped } = search.value;
   if (id !== job.id) return;
-  const rows = job.rows_ready > taken ? await rowsOf(job, taken) : [];
+  if (isStopped && isActive(job)) await cancel(id);
+  const rows = hasMore(job) ? await rowsOf(job, taken) : [];
   // Another tab may have taken these rows meanwhile.
-  if (rows.length && search.value.id === id && search.value.taken === taken) {
+  if (rows.length && hasMore(job) && search.value.taken === taken) {
     const added = addLevels(rows.map((row) => ({ row, play, expect })));
     amend(id, { taken: taken + rows.length, repeats: search.value.repeats + rows.length - added });
     drawPack();
   }
-  amend(id, { news: searchWords(job, search.value), isRunning: isActive(job) || search.value.taken < job.rows_ready });
+  amend(id, { news: searchWords(job, search.value), isRunning: isActive(job) || hasMore(job) });
 }
 
 export async function followSearch() {
@@ -70,9 +80,11 @@ export async function followSearch() {
   if (followed === id) followed = null;
 }
 
-export async function startSearch({ rules }) {
+/** Every form is read before the first wait, so what is typed after the click is for the next search. */
+export async function startSearch(signal) {
   const { count, seed, goal } = formFields(byId("find-form"));
   const [play, rates] = [playFields(), wantedRates()];
+  const { rules } = await readDesign(signal);
   const request = {
     ...rules,
     ...play,
@@ -87,4 +99,9 @@ export async function startSearch({ rules }) {
   followSearch();
 }
 
-export const stopSearch = () => post(`/v1/jobs/${search.value.id}/cancel`);
+/** The wish is kept with the search, so whichever tab next reaches the server passes it on. */
+export async function stopSearch() {
+  const { id } = search.value;
+  amend(id, { isStopped: true });
+  await cancel(id).catch((error) => mayPass(error) || Promise.reject(error));
+}

@@ -13,8 +13,20 @@ export const rangeText = (ends) => ends.map((end) => `${Number((100 * end).toFix
 
 export const dealName = ({ deal }) => (deal.startsWith("golf") ? null : deal.replace("pysolfc:", ""));
 
-const inPageWords = (text) =>
-  text.replace(/\w+_rate\b/g, (name) => name.replaceAll("_", " ")).replace("Without a scan_limit, this", "This");
+export const inPageWords = (text) =>
+  text
+    .replace(/\w+_rate\b/g, (name) => name.replaceAll("_", " "))
+    .replace("Without a scan_limit, this", "This")
+    .replace(/`(\w+)`/g, "“$1”");
+
+/** Stars are equal only where the wins earned fewer totals than there are stars. */
+export function starsRemark(stars) {
+  const totals = new Set(stars).size;
+  if (totals === stars.length) return null;
+  return totals === 1
+    ? "This player's wins all earned the same, so each gets three stars"
+    : "This player's wins earned only two totals, so two stars need the same";
+}
 
 function ending({ state, error, scan_limit_reached: isShort, notices }) {
   if (state === "cancelled") return "The search was stopped.";
@@ -27,7 +39,7 @@ function ending({ state, error, scan_limit_reached: isShort, notices }) {
 }
 
 /** `taken` of the job's deals have come to the page, and the pack had `repeats` of those already. */
-export function searchWords(job, { taken, repeats }) {
+export function searchWords(job, { taken, repeats, isStopped }) {
   const { state, find, player, summary } = job;
   const notices = job.notices.map(inPageWords);
   if (state === "queued") return ["Waiting for a worker…", ...notices].join(" ");
@@ -35,7 +47,7 @@ export function searchWords(job, { taken, repeats }) {
     find[name] ? `${rangeText(find[name])} ${RATES[name].toLowerCase()}` : [],
   );
   return [
-    ending(job),
+    ending(isStopped ? { state: "cancelled" } : job),
     `Found ${number(taken)} of ${plural(find.count, "deal")}${wanted.length ? ` with ${and.format(wanted)} (${playerName(player)})` : ""}.`,
     `Looked at ${plural(summary.deals, "deal")} of ${rulesName(job)}${isActive(job) ? " so far…" : "."}`,
     summary.too_hard && `Passed over ${number(summary.too_hard)} that were too hard to solve.`,

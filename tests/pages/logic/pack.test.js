@@ -4,7 +4,8 @@ import { beforeEach, test } from "node:test";
 import { storage } from "./page.js";
 import { Kept, keyOf } from "../../../api/static/levels/kept.js";
 import { addLevels, moveUp, pack, recordChecks, removeLevels } from "../../../api/static/levels/pack.js";
-import { packWords } from "../../../api/static/levels/words.js";
+import { nearestStock, soundStocks } from "../../../api/static/levels/stocks.js";
+import { packWords, searchWords, starsRemark } from "../../../api/static/levels/words.js";
 
 beforeEach(() => storage.clear());
 
@@ -56,4 +57,27 @@ test("the order of a layout's fields makes no other level", () => {
     keyOf({ layout: { cards: [{ y: 1, x: 0 }], stock: 3 } }),
   );
   assert.notEqual(keyOf({ hand: ["A", "2"] }), keyOf({ hand: ["2", "A"] }));
+});
+
+test("no stock is offered that starves a reward or lacks a fixed card, unless every one starves a reward", () => {
+  const stocks = (more, opening = "turned") => soundStocks({ columns: 5, rows: 4, ...more }, opening);
+  const ends = (...level) => [stocks(...level)[0], stocks(...level).at(-1)];
+  const adding = (stock) => ({ specials: { 5: { adds: { stock } } } });
+  assert.deepEqual(ends({}), [0, 31]);
+  assert.deepEqual(ends(adding(2)), [0, 29]);
+  assert.deepEqual(ends(adding(2), "draw-first"), [1, 30]);
+  assert.deepEqual(ends({ streak: { every: 5, adds: { stock: 1 } }, fixed: { stock: { 3: "K" } } }), [4, 27]);
+  assert.deepEqual(ends(adding(32)), [0, 31]);
+  assert.equal(nearestStock([1, 2], [0.5, 0.1, 0.2, 0.5], 0.5), 2);
+});
+
+test("stars that are equal are remarked on", () => {
+  assert.match(starsRemark([2300, 2300, 2300]), /all earned the same/);
+  assert.match(starsRemark([2300, 2400, 2400]), /only two totals/);
+  assert.deepEqual([starsRemark([1, 2, 3]), starsRemark([])], [null, null]);
+});
+
+test("a search that ended before Stop could reach it is told as stopped", () => {
+  const job = { state: "done", rules: "tripeaks", find: { count: 60 }, summary: { deals: 900 }, notices: [] };
+  assert.match(searchWords(job, { taken: 2, isStopped: true }), /^The search was stopped. Found 2 of 60 deals/);
 });
