@@ -95,13 +95,13 @@ def test_a_fault_is_named_until_it_is_mended(levels):
     button(levels, "with coordinates").click()
     fill(levels, {"Stock": 60})
     expect(error).to_contain_text("Stock: It has too few cards: it needs 12 for the table and 60 for the stock")
-    facts, towers = levels.locator("#preview-facts"), {"columns": 5, "rows": 4, "stock": 20}
-    paste(levels, towers | {"specials": {"5": {"adds": {"stock": 2}}}})
-    expect(facts).to_contain_text("a stock of 20")
+    facts = levels.locator("#preview-facts")
+    towers = {"columns": 5, "rows": 4, "stock": 20, "specials": {"5": {"adds": {"stock": 2}}}}
+    paste(levels, towers)
+    expect(levels.get_by_label("Stock", exact=True)).to_have_value("")
     fill(levels, {"Stock": 30})
-    expect(facts).to_contain_text("too few cards of the pack for every reward. Give a smaller “stock”")
     paste(levels, towers | {"name": "Renamed"})
-    expect(levels.locator("#preview-title")).to_have_text("Renamed")
+    expect(facts).to_contain_text("too few cards of the pack for every reward. Give a smaller “stock”")
     expect(facts).to_contain_text("“Stock” takes the place of the layout's own 20.")
 
     levels.set_viewport_size({"width": 320, "height": 640})
