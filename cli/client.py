@@ -25,7 +25,7 @@ from .errors import CommandError
 __all__ = ["Client", "ServerError"]
 
 Json = dict[str, Any]
-Question = Literal["solve", "hint", "verify", "review", "explore", "rate", "simulate", "position"]
+Question = Literal["solve", "hint", "verify", "review", "explore", "rate", "simulate", "calibrate", "position"]
 
 _PASSING_STATUSES = (429, 502, 503, 504)
 _KEY_ADVICE = "This server needs a valid key. On the command line, give --key or set CADDIE_API_KEY."

@@ -31,7 +31,7 @@ def with_prospects(plan: Plan, notices: Notices) -> Plan:
         if not near and "find.scan_limit" not in plan.named and plan.count > _SHORT_SCAN:
             plan = replace(plan, count=_SHORT_SCAN)
             said += f". Without a scan_limit, this search ends after {_SHORT_SCAN:,} deals"
-        notices.add(f"{said}. Change its stock, or the layout itself")
+        notices.add(f"{said}. Change the layout{', or its stock' * bool(plan.rules.stock_size)}")
     return plan
 
 

@@ -135,7 +135,13 @@ def game_fields(value: object) -> dict[str, Any]:
     if "variant" in value and "rules" not in value:
         value["rules"] = value.pop("variant")
     if _is_result(value):
-        return {key: value[key] for key in ("id", *_ABOUT_THE_GAME, *FILE_FIELDS) if value.get(key) not in (None, "")}
+        # A misspelt check must not pass unseen.
+        misspelt = [key for key in value if key.lower().startswith("expect") and isinstance(value[key], dict | list)]
+        return {
+            key: value[key]
+            for key in ("id", *_ABOUT_THE_GAME, *FILE_FIELDS, *misspelt)
+            if value.get(key) not in (None, "")
+        }
     piles = {key for key in value.keys() - _NO_PILES if key in _PILES or isinstance(value[key], list)}
     if piles and not any(value.get(key) is not None for key in {*_FILE_SOURCES} - piles):
         beside = {key: value.pop(key) for key in _BESIDE if key in value}
@@ -148,7 +154,12 @@ def with_one_source(fields: Mapping[str, Any], defaults: Rules) -> dict[str, Any
     names = [name for name in _FILE_SOURCES if fields.get(name) is not None]
     sources = [{"deal" if name == "code" else name: fields[name]} for name in names]
     rule_fields = {name: fields[name] for name in RULE_FIELDS if name in fields}
-    games = [read_json_game(source | rule_fields, defaults) for source in sources] if len(sources) > 1 else []
+    try:
+        games = [read_json_game(source | rule_fields, defaults) for source in sources] if len(sources) > 1 else []
+    except InputError as error:
+        if error.field == "deal" and "position" in names:
+            error.detail += " If the level was edited, remove its deal and its code, and keep its position."
+        raise
     if (
         len({(g.position.piles, g.position.waste[-1:], g.position.stock, g.position.counters, g.rules) for g in games})
         > 1

@@ -118,6 +118,15 @@ def test_the_command_fails_a_pack_that_is_not_as_expected_and_reads_its_own_resu
     assert "Not as expected: 1 row" in again.stderr
 
 
+def test_a_found_level_that_was_edited_wrongly_says_what_to_do():
+    [level] = run_batch(find={"count": 1}, include="position", layout={"stock": 18}, seed="x", **PEAKS)
+    level["expect"] = {"solvable": True}
+    misspelt = {name.replace("expect", "expects"): value for name, value in level.items()}
+    sound, typo, edited = run_batch(deals=[level, misspelt, level | {"layout": {"stock": 19}}])
+    assert [row["as_expected"] for row in (sound, typo, edited)] == [True, False, False]
+    assert ("'expects' is not" in typo["error"], "remove its deal and its code" in edited["error"]) == (True, True)
+
+
 def test_a_column_of_someones_own_expectations_is_passed_over():
     run = caddie("batch", "-", stdin="deal,expect\n2,a win\n")
     assert (run.returncode, "as_expected" in run.stdout, "'expect'" in run.stderr) == (0, False, True)

@@ -19,6 +19,7 @@ from caddie.solver import (
     rate,
     read_game,
     review,
+    simulate,
     solve,
     solve_many,
     solve_range,
@@ -197,7 +198,7 @@ def test_a_review_and_a_rating_of_each_game():
 def test_the_model_player_does_not_look_under_cards():
     face_up = {"covered_by": Rules("tripeaks").table.covered_by, "face_down": []}
     blind, seeing = (
-        sum(rate(read_game(number, rules="tripeaks", layout=layout)).player_win_rate for number in range(1, 30))
+        sum(simulate(read_game(n, rules="tripeaks", layout=layout), "skilled", 50).win_rate for n in range(1, 400))
         for layout in (None, face_up)
     )
     assert seeing > 1.05 * blind
