@@ -11,7 +11,6 @@ from ..view import ExpectedPoints, View
 from . import hints, move_values, simulator
 
 _HOPE = 3  # An estimate is rougher than a chance's, so the exact search is tried with so many times the likely states.
-_FIRST_GAMES = 8
 
 
 class Budget(NamedTuple):
@@ -46,6 +45,6 @@ def estimated(view: View, scoring: Scoring, earned: Earned, effort: str, allowan
     def points(games: int) -> tuple[float, ...]:
         return tuple(table.points_after(move, points_hunter(), games, allowance) for move in view.moves)
 
-    first = points(_FIRST_GAMES)  # These show how many the work allows.
-    games = min(budget.games, _FIRST_GAMES * budget.work // (allowance.spent - began))
-    return ExpectedPoints(points(games) if games > _FIRST_GAMES else first, exact=False)
+    first = points(1)  # It shows how many games the work allows.
+    games = min(budget.games, budget.work // (allowance.spent - began))
+    return ExpectedPoints(points(games) if games > 1 else first, exact=False)

@@ -5,6 +5,7 @@ import resource
 from concurrent.futures import ProcessPoolExecutor
 from contextlib import suppress
 from functools import partial
+from itertools import cycle
 
 import pytest
 
@@ -71,10 +72,10 @@ def test_a_hint_on_any_layout_fits_the_work_of_its_effort(effort, count):
         read_game(2, rules="golf-c"),
         *map(large_game, range(count)),
     ]
-    for game in games:
+    for game, scoring in zip(games, cycle(["microsoft", None, None])):
         if (view := View.of(game.position, game.rules)).stock or view.hidden:
             with Allowance(work=HINT_WORK[effort]).in_force():
-                assert len(hint(game, effort).options) == len(game.legal_moves())
+                assert len(hint(game, effort, scoring=scoring).options) == len(game.legal_moves())
 
 
 def test_the_work_counted_does_not_depend_on_what_came_before():
