@@ -68,8 +68,12 @@ class Knowledge:
         return len(self.spare)
 
     @property
+    def unknown_cards(self) -> int:
+        return self.unknown.bit_count() + (self.stock + self.spare).count(NO_CARD)
+
+    @property
     def is_complete(self) -> bool:
-        return not self.unknown and NO_CARD not in self.stock + self.spare
+        return not self.unknown_cards
 
     @property
     def most_of_each_rank(self) -> bytes:
@@ -82,8 +86,7 @@ class Knowledge:
     def scarce_ranks(self) -> list[int]:
         """Those that are unseen, but too few for all the unknown cards to have. The scarcest come first."""
         most = dict(enumerate(self.most_of_each_rank, 1))
-        unknown = self.unknown.bit_count() + (self.stock + self.spare).count(NO_CARD)
-        return sorted((rank for rank in most if 0 < most[rank] < unknown), key=most.__getitem__)
+        return sorted((rank for rank in most if 0 < most[rank] < self.unknown_cards), key=most.__getitem__)
 
     @property
     def filled_record(self) -> bytes:

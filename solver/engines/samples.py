@@ -15,7 +15,7 @@ from ..game.scoring import Earned, Scoring
 from .allowance import Allowance
 from .engine import engine_for
 from .knowledge import Knowledge
-from .records import NO_CARD, ranks_of, to_record, unpack_scores
+from .records import ranks_of, to_record, unpack_scores
 from .styles import Player, crowd_of
 
 DEFAULT_CLOSE = 2
@@ -103,7 +103,7 @@ def cards_to_play(position: Position, rules: Rules) -> bytes | Knowledge:
     known = Knowledge.of(_with_fixed_cards(position, rules), rules)
     if known.is_complete:
         return known.record
-    unknown, unseen = known.unknown.bit_count() + (known.stock + known.spare).count(NO_CARD), sum(known.unseen)
+    unknown, unseen = known.unknown_cards, sum(known.unseen)
     if unknown > unseen and not rules.table.is_endless:
         detail = f"{unknown} cards are not known, and the pack has only {unseen} left to deal. Give more `decks`."
         raise InputError("invalid_position", detail, "position")

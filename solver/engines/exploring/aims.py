@@ -19,6 +19,8 @@ from ..knowledge import Knowledge
 # A mark that takes more work than this to rule out is still hoped for. A player's own target is worth the most.
 _WORK_TO_RULE_OUT_A_TARGET = 500 * MILLISECOND
 _WORK_TO_RULE_OUT = 100 * MILLISECOND
+# With more unknown cards than this, a clear table is ruled out at a glance or hardly ever.
+_FEW_UNKNOWN, _WORK_FOR_A_GLANCE = 8, 2 * MILLISECOND
 
 
 class Mark(NamedTuple):
@@ -59,6 +61,8 @@ class Aim:
         if not self.scoring and mark.points:
             return False
         work = _WORK_TO_RULE_OUT_A_TARGET if self.scoring and mark == self.mark else _WORK_TO_RULE_OUT
+        if not self.scoring and knowledge.unknown_cards > _FEW_UNKNOWN:
+            work = _WORK_FOR_A_GLANCE
         with suppress(LimitError), allowance.at_most(work):
             return engine_for(knowledge.rules).could_reach(knowledge, *mark, self.scoring, earned, allowance)
         return True
