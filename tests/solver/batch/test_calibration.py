@@ -35,6 +35,7 @@ def test_a_known_skill_is_recovered(skill):
     assert max(abs(level.off_by) for level in fitted.levels) < 0.08
 
 
+@pytest.mark.drill
 @pytest.mark.parametrize("misfit", [0, 0.06], ids=["a true model", "levels that differ from it"])
 def test_the_interval_holds_the_skill_nineteen_times_in_twenty(misfit):
     chance, held, widths = np.random.default_rng(1), [], []

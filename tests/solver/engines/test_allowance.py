@@ -65,7 +65,9 @@ def test_every_question_keeps_to_its_work_and_its_memory(seeds, work, memory):
     assert most_bytes <= memory + UNCOUNTED
 
 
-@pytest.mark.parametrize(("effort", "count"), [("fast", 60), ("normal", 30), ("deep", 3)])
+@pytest.mark.parametrize(
+    ("effort", "count"), [("fast", 60), ("normal", 30), pytest.param("deep", 3, marks=pytest.mark.drill)]
+)
 def test_a_hint_on_any_layout_fits_the_work_of_its_effort(effort, count):
     games = [
         read_game(1, rules="golf-b", layout=UNCOVERED),
