@@ -35,6 +35,7 @@ def fleet(fleet, request):
     return fleet
 
 
+@pytest.mark.drill
 @pytest.mark.parametrize(
     "url",
     [

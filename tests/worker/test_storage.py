@@ -23,6 +23,7 @@ def api(fleet):
     return SolvingApp(fleet.redis_url, CADDIE_STORAGE_BYTES=3_000_000)
 
 
+@pytest.mark.drill
 def test_a_job_stays_within_the_room_that_it_was_given(fleet, api):
     positions = [{"id": number, "position": read_game(number).start.to_json()} for number in range(1, ROWS)]
     for request in (

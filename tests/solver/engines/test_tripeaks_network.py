@@ -135,6 +135,7 @@ def test_a_depth_that_takes_too_much_work_gives_way_to_a_lower_one(monkeypatch):
     assert hint(game, "deep") == shallow
 
 
+@pytest.mark.drill
 def test_few_exact_searches_are_wasted_or_missed():
     tried = wasted = missed = finished = 0
     budget = move_values.BUDGETS["normal"]

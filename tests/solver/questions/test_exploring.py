@@ -206,6 +206,7 @@ def test_a_game_joined_midway_goes_on_from_its_points_and_its_run(scoring):
         assert explore(joined, scoring=scoring, points=points, run=run, target=best.points + 1).out_of_reach
 
 
+@pytest.mark.drill
 def test_following_it_spares_the_player():
     games = [follow(Rules("tripeaks"), number) for number in range(1, 31)]
     totals = [game.moves + game.undos for game in games if game.is_solved]
