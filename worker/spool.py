@@ -57,7 +57,7 @@ class Spool:
         encoded: list[bytes] = []
         size = 0
         for row in rows:
-            self.extras |= asked_extras(row)
+            self.extras |= asked_extras(row, self.extras)
             self.games.add(row)
             encoded.append(encode_row(row))
             if (size := size + len(encoded[-1])) > _MOST_SHARD_BYTES:

@@ -2,11 +2,12 @@
 
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from itertools import chain
 from typing import IO
 
 from ..errors import InputError
 from ..files.reading import read_rows
-from ..files.rows import MAY_EXPECT, MAY_NAME_PLAY, RawRow, asked_extras, has_field
+from ..files.rows import MAY_ASK, MAY_EXPECT, MAY_NAME_PLAY, RawRow, asked_extras, has_field
 from ..formats.lookahead import Lookahead
 from ..formats.notices import Notices
 from ..formats.text import open_texts, pieces
@@ -30,7 +31,10 @@ def planned_rows(plan: Plan, file: IO[bytes], notices: Notices | None = None) ->
 
 
 def extras_of(rows: Iterable[RawRow]) -> set[str]:
-    return set().union(*map(asked_extras, rows))
+    found = set[str]()
+    for row in rows:
+        found |= asked_extras(row, found)
+    return found
 
 
 def _unless_too_late(row: RawRow, plan: Plan) -> RawRow:
@@ -47,7 +51,7 @@ def _extras_in(file: IO[bytes], plan: Plan) -> set[str]:
     """Searching the text is far quicker than cutting it into rows, and settles nearly every file."""
     start, possible, found = file.tell(), set[str](), set(plan.include)
     with suppress(InputError):  # It is raised again in its turn, after the rows before it.
-        for piece in (piece for _, text in open_texts(file) for piece in pieces(text)):
+        for piece in filter(MAY_ASK.search, chain.from_iterable(pieces(text) for _, text in open_texts(file))):
             if "replay" not in possible and MAY_NAME_PLAY.search(piece):
                 possible.add("replay")
             if MAY_EXPECT.search(piece):
@@ -55,7 +59,7 @@ def _extras_in(file: IO[bytes], plan: Plan) -> set[str]:
     file.seek(start)
     with suppress(InputError):
         for row in read_rows(file, rules=plan.rules) if possible else ():
-            found |= asked_extras(row)
+            found |= asked_extras(row, found)
             if possible <= found:
                 break
     file.seek(start)

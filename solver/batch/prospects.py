@@ -49,8 +49,10 @@ def _rare_rates(plan: Plan, samples: list[Sample]) -> list[tuple[str, int]]:
 
 
 def _rare_together(plan: Plan, samples: list[Sample]) -> list[tuple[str, int]]:
+    if len(plan.ranges) == 1:
+        return []
     near = sum(not any(is_outside(rate, plan.closeness, each, _NEAR) for rate in plan.ranges) for each in samples)
-    if len(plan.ranges) == 1 or near > _RARE_TOGETHER * len(samples):
+    if near > _RARE_TOGETHER * len(samples):
         return []
     own = listed((f"{_shares(plan, samples, rate)[1]:.1%} for {rate.name}" for rate in plan.ranges), "and")
     return [(f"This layout hardly ever gives these rates together. Its own averages are {own}", near)]

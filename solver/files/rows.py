@@ -1,6 +1,7 @@
 """One row of a batch as it was cut from its file, and what shows of it without reading it through."""
 
 import re
+from collections.abc import Collection
 from contextlib import suppress
 from itertools import count
 from typing import Any, Literal, NamedTuple, cast
@@ -18,6 +19,7 @@ from .whole_deals import deck_of_board
 PLAY_FIELDS = ("moves", "solution")
 MAY_NAME_PLAY = re.compile(r"move|solution|\\u00[67]", re.IGNORECASE)  # JSON may escape any letter.
 MAY_EXPECT = re.compile(r"expect|\\u00[67]", re.IGNORECASE)
+MAY_ASK = re.compile(f"{MAY_NAME_PLAY.pattern}|{MAY_EXPECT.pattern}", re.IGNORECASE)
 
 _MAY_NAME_RULES = re.compile('"(?:rules|variant|layout|draw_rule|opening|board)"')
 _LINES_OF_A_BOARD = 200
@@ -34,9 +36,9 @@ class RawRow(NamedTuple):
     rules: dict[str, str] | None = None  # the fields that its file names for all rows
 
 
-def asked_extras(row: RawRow) -> set[str]:
-    """Those that a batch includes because of this row."""
-    fields = _fields_that_ask(row)
+def asked_extras(row: RawRow, known: Collection[str]) -> set[str]:
+    """Those that a batch includes because of this row. It is not read for moves that are `known` to be there."""
+    fields = _fields_if_named(row, MAY_EXPECT if "replay" in known else MAY_ASK)
     extras = {"replay"} if fields and any(fields.get(name) not in (None, "") for name in PLAY_FIELDS) else set()
     if (expect := fields.get("expect")) not in (None, ""):
         extras |= {"expect", "simulation"} if "rate" in str(expect) else {"expect"}
@@ -45,11 +47,12 @@ def asked_extras(row: RawRow) -> set[str]:
 
 def has_field(row: RawRow, name: str) -> bool:
     """For one that asks for an extra."""
-    return _fields_that_ask(row).get(name) not in (None, "")
+    return _fields_if_named(row, MAY_EXPECT if name == "expect" else MAY_NAME_PLAY).get(name) not in (None, "")
 
 
-def _fields_that_ask(row: RawRow) -> dict[str, Any]:
-    if row.kind == "json" and (MAY_NAME_PLAY.search(row.content) or MAY_EXPECT.search(row.content)):
+def _fields_if_named(row: RawRow, names: re.Pattern[str]) -> dict[str, Any]:
+    """Searching a row's JSON is far quicker than reading it."""
+    if row.kind == "json" and names.search(row.content):
         with suppress(InputError):
             return game_fields(json_text.loads(row.content))
     return cast(dict[str, Any], row.content) if row.kind == "cells" else {}
@@ -59,12 +62,7 @@ def named_rules(row: RawRow) -> dict[str, Any]:
     """The rule fields that a row, or its file, gives it. Whoever solves a bad row reports it."""
     if row.kind == "name" and not row.rules:
         return {}
-    fields: dict[str, Any] = {"board": row.content} if row.kind == "board" else {}
-    if row.kind == "cells":
-        fields = row.content
-    elif row.kind == "json" and _MAY_NAME_RULES.search(row.content):
-        with suppress(InputError):
-            fields = game_fields(json_text.loads(row.content))
+    fields = {"board": row.content} if row.kind == "board" else _fields_if_named(row, _MAY_NAME_RULES)
     return (row.rules or {}) | rules_among(fields)
 
 
