@@ -1,6 +1,6 @@
 # A level, and its cards, which are chosen only as they turn up.
 #
-# Needs general/hints/lookahead.pxi.
+# Needs core/random.pxi and general/hints/lookahead.pxi.
 
 cdef enum:
     ANY_STOCK_ODDS = 12  # One game in so many has a stock of any size.
@@ -17,11 +17,6 @@ cdef class Level:
         read_view(&self.view, view)
         survey_layout(&self.survey, &self.view)
         self.shortest_stock = shortest_stock
-
-
-cdef inline int random_below(uint64_t* random, int limit) noexcept nogil:
-    random[0] = random[0] * 6364136223846793005ULL + 1442695040888963407ULL
-    return (random[0] >> 32) * limit >> 32
 
 
 cdef int take_unseen(View* view, uint64_t* random) noexcept nogil:

@@ -3,6 +3,7 @@
 include "core/record.pxi"
 include "core/shape.pxi"
 include "core/meter.pxi"
+include "core/random.pxi"
 include "tuned/any_layout/network/view.pxi"
 include "tuned/any_layout/network/state.pxi"
 include "tuned/any_layout/network/features.pxi"
@@ -26,11 +27,6 @@ cdef struct Step:
     State afterstate
     Value next_best  # the best afterstate's value, once chance had moved
     bint is_followed  # The next step is that afterstate.
-
-
-cdef inline int random_below(uint64_t* random, int limit) noexcept nogil:
-    random[0] = random[0] * 6364136223846793005ULL + 1442695040888963407ULL
-    return (random[0] >> 32) * limit >> 32
 
 
 cdef void move_by_chance(State* state, uint64_t* random) noexcept nogil:

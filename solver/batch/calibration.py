@@ -58,8 +58,7 @@ def calibrate_rows(plan: Plan, unread: Iterable[RawRow], notices: Notices) -> Ca
         raise InputError("no_deals", "No level has any plays.", "deals")
     if unplayed := len(rows) - len(played):
         causes[NOTICE + "The level has no plays, and was passed over"] = unplayed
-    samples = ((sample_for(plan, row), results) for row, results in played.values())
-    fit = fit_skill([Level(s.cards, s.rules, s.scoring, s.earned, *results) for s, results in samples], allowance)
+    fit = fit_skill([Level(sample_for(plan, row), *results) for row, results in played.values()], allowance)
     levels = (
         CalibratedLevel(
             index,

@@ -6,18 +6,16 @@ skills at which chance could explain what is left. No game serves twice, so luck
 """
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import cache
 from math import fsum, sqrt
 from operator import mul
 from typing import NamedTuple
 
 from ..engines.allowance import Allowance
-from ..engines.knowledge import Knowledge
 from ..engines.samples import Sample
 from ..engines.spreads import Z_95
 from ..engines.styles import BEST_SKILL
-from ..game.rules import Rules
-from ..game.scoring import Earned, Scoring
 
 SURE = 3.3  # standard deviations, which chance passes once in a thousand times
 
@@ -31,16 +29,13 @@ Rates = Callable[[int], list[float]]  # of each level, at a skill
 
 
 class Level(NamedTuple):
-    cards: bytes | Knowledge
-    rules: Rules
-    scoring: Scoring | None
-    earned: Earned | None
+    sample: Sample  # It is only copied, and so has no games.
     plays: int
     wins: int
 
     def win_rate_at(self, skill: int, games: int, series: int, allowance: Allowance) -> float:
         """Each series has games of its own, and none that a simulation plays."""
-        sample = Sample(self.cards, self.rules, skill, self.scoring, self.earned, first=(series + 1) << 32)
+        sample = replace(self.sample, player=skill, first=(series + 1) << 32)
         return sample.play_up_to(games, allowance).win_rate
 
 

@@ -1,6 +1,6 @@
 # Random deals of the cards that are not known.
 #
-# Needs core/game.pxi and core/state.pxi.
+# Needs core/game.pxi, core/random.pxi and core/state.pxi.
 
 cdef enum:
     LARGEST_POOL = 2 * DECK + SLOTS + LONGEST_STOCK + 1  # Any fixed card may be a joker.
@@ -31,8 +31,7 @@ cdef int prepare_dealer(Dealer* dealer, const Game* game, Slots slots, bytes uns
 
 
 cdef inline int take_from_pool(Dealer* dealer, int* size) noexcept nogil:
-    dealer.random = dealer.random * 6364136223846793005ULL + 1442695040888963407ULL
-    cdef int place = (dealer.random >> 32) * size[0] >> 32, last = size[0] - 1
+    cdef int place = random_below(&dealer.random, size[0]), last = size[0] - 1
     dealer.pool[place], dealer.pool[last] = dealer.pool[last], dealer.pool[place]
     size[0] -= not dealer.is_endless
     return dealer.pool[last]

@@ -178,7 +178,7 @@ class Engine:
         if not view.has_hidden_cards:
             with suppress(LimitError), allowance.at_most(move_values.BUDGETS[effort].exact_work):
                 after = walks.successors(view.whole_record, view.moves, self.frame, self.rules)
-                scores = unpack_scores(self.scores(b"".join(after), allowance))
+                scores = unpack_scores(self.scores(b"".join(record for record, _ in after), allowance))
                 return Values.of_scores(max(score, 0) for score in scores)
         if exact := move_values.exactly(view, effort, move_values.likely_states(view), allowance):
             return exact
@@ -191,8 +191,8 @@ class Engine:
             if not view.hidden and (line := self.winning_line(view.whole_record, allowance)):
                 sure.add(line[0])
                 others = view.moves.translate(None, bytes([line[0], STOCK_MOVE]))
-                records = walks.successors(view.whole_record, others, self.frame, self.rules)
-                for move, record in zip(others, records, strict=True):
+                after = walks.successors(view.whole_record, others, self.frame, self.rules)
+                for move, (record, _) in zip(others, after, strict=True):
                     if not self.verdicts(record, allowance)[0]:
                         sure.add(move)
         return [move in sure for move in view.moves]
@@ -203,9 +203,8 @@ class Engine:
         """At the game's end, after each legal move, for a player who cannot see hidden cards."""
         if not view.has_hidden_cards:
             with suppress(LimitError), allowance.at_most(move_values.BUDGETS[effort].exact_work + _POINTS_PROOF_WORK):
-                game = view.whole_record, view.moves, self.frame, self.rules
                 rewards = rewards_of(scoring, self.rules.table)
-                after = zip(walks.successors(*game), walks.earnings(*game, rewards, earned), strict=True)
+                after = walks.successors(view.whole_record, view.moves, self.frame, self.rules, rewards, earned)
                 best = (self.most_points(record, scoring, Earned(*own), False, allowance) for record, own in after)
                 return ExpectedPoints(tuple(each.ending.points for each in best), exact=True)
         exact = point_values.exactly(view, scoring, earned, effort, allowance)

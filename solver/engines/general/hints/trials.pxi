@@ -3,14 +3,13 @@
 # A game's outcome is mostly luck, and would say little. So before each card turns up, a game compares the network's
 # chance with what it finds by looking that card ahead. Those differences add up to the error of the first chance.
 #
-# Needs lookahead.pxi.
+# Needs core/random.pxi and lookahead.pxi.
 
 cdef float SETTLED = 0.02  # With a chance this near to 0 or 1, little more can be learnt.
 
 
 cdef int rank_at_random(const View* view, uint64_t* seed) noexcept nogil:
-    seed[0] = seed[0] * 6364136223846793005ULL + 1442695040888963407ULL
-    cdef int card = (seed[0] >> 32) * view.pool >> 32, rank = ACE
+    cdef int card = random_below(seed, view.pool), rank = ACE
     while card >= view.unseen[rank]:
         card, rank = card - view.unseen[rank], rank + 1
     return rank

@@ -82,7 +82,7 @@ cdef inline void seat(Player* player, const Crowd* crowd, uint64_t luck) noexcep
         player.point_worth = <double>(WHOLE * player.style.greed) / player.usual_points
 
 
-cdef inline int random_below(Player* player, int limit) noexcept nogil:
+cdef inline int luck_below(Player* player, int limit) noexcept nogil:
     player.random = mixed(player.random)
     return (player.random >> 32) * limit >> 32
 
@@ -146,8 +146,8 @@ cdef inline int choose(Player* player, const State* state, Slots playable) noexc
     cdef int best = lowest_slot(playable), best_worth = -(1 << 30), care = player.style.care, worth, slot
     if playable == only(best):
         return best
-    if not care or (care < FULL_CARE and random_below(player, FULL_CARE) >= care):
-        for slot in range(random_below(player, count_slots(playable))):
+    if not care or (care < FULL_CARE and luck_below(player, FULL_CARE) >= care):
+        for slot in range(luck_below(player, count_slots(playable))):
             playable &= playable - 1
         return lowest_slot(playable)
     player.unlocked = ~locked_slots(&player.game, state.left, state.left)
@@ -156,7 +156,7 @@ cdef inline int choose(Player* player, const State* state, Slots playable) noexc
         playable &= playable - 1
         player.looks_left = player.style.looks
         worth = run_worth(player, slot, state.left, state.exposed, state.run, 0)
-        worth += random_below(player, player.style.whim)
+        worth += luck_below(player, player.style.whim)
         if worth > best_worth:
             best, best_worth = slot, worth
     return best

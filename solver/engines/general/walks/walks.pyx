@@ -34,22 +34,8 @@ def deviations(bytes record, bytes line, frame, rules):
     return b"".join(records), indices
 
 
-def successors(bytes record, bytes moves, frame, rules):
-    """The record after each of those legal moves."""
-    cdef Game game
-    cdef State state, after
-    read_game(&game, frame, rules)
-    read_known_state(&game, &state, record)
-    records = []
-    for written in moves:
-        after = state
-        apply(&game, &after, move_written_as(&game, &state, written))
-        records.append(record_of(&game, after))
-    return records
-
-
-def earnings(bytes record, bytes moves, frame, rules, rewards, earned):
-    """The points and the run after each of those legal moves."""
+def successors(bytes record, bytes moves, frame, rules, rewards=None, earned=None):
+    """The record after each of those legal moves, with its points and its run."""
     cdef Game game
     cdef State state, after
     read_game(&game, frame, rules)
@@ -59,7 +45,7 @@ def earnings(bytes record, bytes moves, frame, rules, rewards, earned):
     for written in moves:
         after = state
         apply(&game, &after, move_written_as(&game, &state, written))
-        found.append((after.points, after.run))
+        found.append((record_of(&game, after), (after.points, after.run)))
     return found
 
 
